@@ -1,0 +1,1 @@
+"""The model bundle: a folder that holds all that prediction needs."""

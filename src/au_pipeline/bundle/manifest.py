@@ -1,0 +1,85 @@
+"""``model.json``: what a bundle predicts, from which parts, and where it came from."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from au_pipeline.crops.recipe import CropRecipe
+from au_pipeline.errors import UserError
+from au_pipeline.files import file_digest
+
+FORMAT_VERSION = 1
+MANIFEST = "model.json"
+
+
+@dataclass(frozen=True)
+class Input:
+    """One input of a part. A ``crop`` is a batch of ``(size, size, 3)`` RGB bytes."""
+
+    name: str
+    kind: str
+    recipe: CropRecipe
+
+
+@dataclass(frozen=True)
+class Part:
+    """A file, the runner that runs it, and the columns of its output."""
+
+    name: str
+    runner: str
+    file: str
+    inputs: list[Input]
+    outputs: list[str]
+
+
+@dataclass(frozen=True)
+class Manifest:
+    """An AU is present when its probability is at least its threshold."""
+
+    method: str
+    outputs: list[str]
+    thresholds: dict[str, float]
+    parts: list[Part]
+    corpus: str
+    rendered: bool
+    trained_on: str
+    people_seen: list[str]
+    scores: dict[str, Any]
+
+
+def write_manifest(manifest: Manifest, folder: Path) -> None:
+    """Write ``model.json`` into the folder that holds the parts' files."""
+    checksums = {part.file: file_digest(folder / part.file) for part in manifest.parts}
+    fields = {"format_version": FORMAT_VERSION, **asdict(manifest), "checksums": checksums}
+    (folder / MANIFEST).write_text(json.dumps(fields, indent=2, allow_nan=False), encoding="utf-8")
+
+
+def read_manifest(folder: Path) -> Manifest:
+    """Read a bundle's manifest, and check its parts against their checksums."""
+    path = folder / MANIFEST
+    if not path.is_file():
+        raise UserError(
+            f"{folder} is not a model bundle: it has no {MANIFEST}. "
+            "Give the folder that a training run prints as its model."
+        )
+    try:
+        fields = json.loads(path.read_text(encoding="utf-8"))
+        if (version := fields.pop("format_version")) > FORMAT_VERSION:
+            raise UserError(
+                f"{path} has format version {version}, and this release reads up to {FORMAT_VERSION}. "
+                "Upgrade AU Pipeline."
+            )
+        checksums = fields.pop("checksums")
+        manifest = Manifest(**fields | {"parts": [_part(part) for part in fields["parts"]]})
+        for part in manifest.parts:
+            if file_digest(folder / part.file) != checksums[part.file]:
+                raise ValueError(f"{part.file} does not match its checksum")
+    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+        raise UserError(f"The bundle {folder} is damaged ({error}). Copy or export it again.") from error
+    return manifest
+
+
+def _part(fields: dict[str, Any]) -> Part:
+    inputs = [Input(**entry | {"recipe": CropRecipe(**entry["recipe"])}) for entry in fields["inputs"]]
+    return Part(**fields | {"inputs": inputs})

@@ -1,0 +1,1 @@
+"""The commands of the `au-pipeline` script, one a file."""

@@ -1,0 +1,1 @@
+"""Aligned face crops: how they are cut, and where they are stored."""

@@ -1,0 +1,48 @@
+"""Alignment and cropping. Training and prediction both cut their crops here."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from skimage.transform import SimilarityTransform
+
+# Mesh points that expressions barely move, so that an AU does not shift or scale its own crop, and
+# where they go in a crop of side 1. That leaves one inner-eye distance above the brows, and room for
+# a dropped jaw.
+_ANCHORS = {
+    33: (0.285, 0.335),  # eye corners, from image left to image right
+    133: (0.415, 0.340),
+    362: (0.585, 0.340),
+    263: (0.715, 0.335),
+    168: (0.500, 0.305),  # top of the nose
+    2: (0.500, 0.580),  # base of the nose
+    234: (0.150, 0.460),  # cheeks, by the ears
+    454: (0.850, 0.460),
+}
+
+
+@dataclass(frozen=True)
+class CropRecipe:
+    """A square RGB crop, ``size`` pixels a side, with ``margin`` times its side added all round."""
+
+    size: int
+    margin: float
+
+    def align(self, mesh: np.ndarray) -> np.ndarray:
+        """The 2x3 similarity that takes picture pixels to crop pixels, for a ``(478, 3)`` mesh."""
+        targets = (np.array(list(_ANCHORS.values())) + self.margin) / (1 + 2 * self.margin) * self.size - 0.5
+        return SimilarityTransform.from_estimate(mesh[list(_ANCHORS), :2].astype(float), targets).params[:2]
+
+    def cut(self, picture: np.ndarray, alignment: np.ndarray) -> np.ndarray:
+        """The ``(size, size, 3)`` crop of an RGB picture."""
+        # Sample finely, then average: one bilinear step would alias a face much larger than its crop.
+        factor = int(np.clip(np.ceil(1 / np.hypot(*alignment[0, :2]) - 0.25), 1, 8))
+        fine = alignment * factor
+        fine[:, 2] += (factor - 1) / 2
+        crop = cv2.warpAffine(picture, fine, (self.size * factor,) * 2, borderMode=cv2.BORDER_REPLICATE)
+        return cv2.resize(crop, (self.size, self.size), interpolation=cv2.INTER_AREA)
+
+
+def to_crop(points: np.ndarray, alignment: np.ndarray) -> np.ndarray:
+    """Move ``(..., n, 2)`` picture points into crop pixels, by ``(..., 2, 3)`` alignments."""
+    return points @ alignment[..., :2].swapaxes(-1, -2) + alignment[..., None, :, 2]
