@@ -1,0 +1,80 @@
+"""From the codes in AU cells to presence and intensity."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from au_pipeline.corpora.sheet import CellError, Sheet, quoted
+from au_pipeline.errors import UserError
+from au_pipeline.facs import au_column
+
+# How R, pandas, spreadsheets and databases write an empty cell.
+EMPTY = frozenset({"", "na", "nan", "n/a", "#n/a", "<na>", "null"})
+LETTERS = {"a": 1.0, "b": 2.0, "c": 3.0, "d": 4.0, "e": 5.0}
+UNGRADED = math.inf  # present at any threshold, with no intensity given
+WORDS = {"true": UNGRADED, "yes": UNGRADED, "false": 0.0, "no": 0.0}
+NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)(e[+-]?[0-9]+)?")
+REMEDY = "Use 0 or 1, an intensity 0-5 or A-E, or an empty cell for unknown."
+
+
+def read_code(cell: str) -> float:
+    """A cell's level: 0-5, ``UNGRADED``, or NaN for unknown."""
+    code = cell.lower()
+    if code in EMPTY:
+        return math.nan
+    if code in LETTERS or code in WORDS:
+        return (LETTERS | WORDS)[code]
+    if not NUMBER.fullmatch(code):
+        raise CellError(f"{quoted(cell)} is not an AU code. {REMEDY}")
+    level = float(code.replace(",", "."))
+    if not 0 <= level <= 5:
+        raise CellError(f"{quoted(cell)} is out of range. {REMEDY}")
+    return level
+
+
+def holds_intensities(sheet: Sheet, columns: Iterable[int]) -> bool:
+    """Whether any cell is a letter or above 1. Faulty cells are left to whoever reads their column."""
+
+    def is_graded(cell: str) -> bool:
+        try:
+            return cell.lower() in LETTERS or 1 < read_code(cell) <= 5
+        except CellError:
+            return False
+
+    return any(sheet.parse(column, is_graded, bool).any() for column in columns)
+
+
+def read_au_columns(
+    sheet: Sheet, columns: Mapping[int, int], wanted: Iterable[int] | None, present_from: int
+) -> dict[str, np.ndarray]:
+    """The frame table's AU columns, from ``columns``, which gives each AU's position in the sheet."""
+    aus = sorted(set(columns if wanted is None else wanted))
+    if absent := [au_column(au) for au in aus if au not in columns]:
+        raise UserError(
+            f"{sheet.path} has no column for {', '.join(absent)}. Its columns are "
+            f"{sheet.describe_columns()}. Add what is missing, or ask only for AUs that the table has."
+        )
+    graded = holds_intensities(sheet, columns.values())
+    labels = {}
+    for au in aus:
+        levels = sheet.parse(columns[au], read_code, np.float32)
+        if not graded:
+            _require_binary(sheet, columns[au], levels, present_from)
+        labels[au_column(au)] = np.where(np.isnan(levels), levels, levels >= present_from)
+        if graded:
+            labels[f"{au_column(au)}_intensity"] = np.where(levels == UNGRADED, np.nan, levels)
+    return labels
+
+
+def _require_binary(sheet: Sheet, column: int, levels: np.ndarray, present_from: int) -> None:
+    """Refuse the two cases in which a table without intensities would be read as all absent."""
+    if (fractions := (levels > 0) & (levels < 1)).any():
+        cause = f"{levels[fractions][0]:g} looks like a probability, as no value in the table is above 1."
+        raise sheet.error(fractions, column, f"{cause} {REMEDY}")
+    if present_from > 1 and (levels == 1).any():
+        raise UserError(
+            f"{sheet.path} holds only 0 and 1, so with present_from={present_from} no AU is ever "
+            "present. Set the parameter corpus.present_from=1."
+        )

@@ -1,0 +1,83 @@
+"""Checks across the rows of a frame table whose ``row`` column points into the file ``source``."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from au_pipeline.corpora.columns import fold
+from au_pipeline.corpora.sheet import quoted
+from au_pipeline.errors import UserError
+from au_pipeline.facs import au_column, aus_in
+
+WHOLE_VIDEO = -1  # the frame of a row that stands for an uncoded video
+FRAME_KEY = ["video", "frame"]
+
+
+def check_subjects(frames: pd.DataFrame, source: Path) -> None:
+    """Refuse whatever could put one person on both sides of a split."""
+    people = frames[["subject", "row"]].drop_duplicates("subject")
+    if pair := _first_clash(people.assign(folded=people["subject"].map(fold)), ["folded"], "subject"):
+        first, second = pair
+        raise _clash_error(
+            source,
+            pair,
+            "subject",
+            f"{quoted(first['subject'])} and {quoted(second['subject'])} differ only in letter case or "
+            "spacing. Spell one person one way, and give different people clearly different names.",
+        )
+    if pair := _first_clash(frames, ["video"], "subject"):
+        first, second = pair
+        raise _clash_error(
+            source,
+            pair,
+            "subject",
+            f"one file, {quoted(first['video'])}, is listed under both {quoted(first['subject'])} and "
+            f"{quoted(second['subject'])}, perhaps by a link or another spelling. Give it one subject.",
+        )
+
+
+def check_uncoded_videos(frames: pd.DataFrame, source: Path) -> None:
+    """Refuse a video that one row declares uncoded and another row codes."""
+    whole = frames["frame"] == WHOLE_VIDEO
+    coded = frames[[au_column(au) for au in aus_in(frames.columns)]].notna().any(axis=1)
+    if pair := _first_clash(frames.assign(whole=whole)[whole | coded], ["video"], "whole"):
+        raise _clash_error(
+            source,
+            pair,
+            "frame",
+            f"{quoted(pair[0]['video'])} has coded frames, and a row with no frame, which marks the whole "
+            "video as uncoded. Remove that row: frames that are not listed are uncoded anyway.",
+        )
+
+
+def merge_repeats(frames: pd.DataFrame, source: Path) -> pd.DataFrame:
+    """One row a frame, sorted. An empty cell yields to a filled one; two filled ones must agree."""
+    repeated = frames.duplicated(FRAME_KEY, keep=False)
+    if repeated.any():
+        repeats = frames[repeated].replace({"landmarks": {"": None}})
+        for column in repeats.columns.drop([*FRAME_KEY, "row"]):
+            if pair := _first_clash(repeats[[*FRAME_KEY, "row", column]].dropna(), FRAME_KEY, column):
+                raise _clash_error(
+                    source,
+                    pair,
+                    column.removesuffix("_intensity"),
+                    f"two rows for the same frame of {quoted(pair[0]['video'])} disagree. "
+                    "Correct or remove one.",
+                )
+        merged = repeats.groupby(FRAME_KEY, as_index=False).first().fillna({"landmarks": ""})
+        frames = pd.concat([frames[~repeated], merged]).astype(frames.dtypes)
+    return frames.sort_values(FRAME_KEY, ignore_index=True)
+
+
+def _first_clash(frames: pd.DataFrame, key: list[str], column: str) -> tuple[pd.Series, pd.Series] | None:
+    """Two rows with the same ``key`` and different values in ``column``."""
+    distinct = frames.drop_duplicates([*key, column])
+    later = distinct[distinct.duplicated(key)]
+    if later.empty:
+        return None
+    second = later.iloc[0]
+    return distinct[(distinct[key] == second[key]).all(axis=1)].iloc[0], second
+
+
+def _clash_error(source: Path, pair: tuple[pd.Series, pd.Series], column: str, message: str) -> UserError:
+    return UserError(f"{source}, rows {pair[0]['row']} and {pair[1]['row']}, column '{column}': {message}")

@@ -1,0 +1,57 @@
+"""A grid of text cells under a header, which knows where each cell came from."""
+
+import textwrap
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from au_pipeline.errors import UserError
+
+
+class CellError(Exception):
+    """A cell that cannot be read. The message is the cause and remedy; the sheet adds the place."""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    path: Path
+    header: list[str]
+    cells: np.ndarray  # (rows, columns) of str
+    rows: np.ndarray  # each row's line in the file, from 1
+    titles: dict[int, list[str]]  # what stands above the header, by line
+
+    def parse(self, column: int, read_cell: Callable[[str], Any], dtype: type = object) -> np.ndarray:
+        """Apply ``read_cell`` to a column, once for each distinct cell, without the spaces round it."""
+        codes, distinct = pd.factorize(self.cells[:, column])
+        values = []
+        for code, cell in enumerate(distinct):
+            try:
+                values.append(read_cell(cell.strip()))
+            except CellError as error:
+                raise self.error(codes == code, column, str(error)) from None
+        return np.array(values, dtype=dtype)[codes]
+
+    def where(self, mask: np.ndarray) -> "Sheet":
+        """The same sheet with only the rows in ``mask``."""
+        if mask.all():
+            return self
+        return Sheet(self.path, self.header, self.cells[mask], self.rows[mask], self.titles)
+
+    def error(self, faulty: np.ndarray, column: int | None, message: str) -> UserError:
+        """An error placed at the first row in the mask ``faulty``."""
+        place = f"{self.path}, row {self.rows[faulty.argmax()]}"
+        if column is not None:
+            place += f", column {quoted(self.header[column])}"
+        return UserError(f"{place}: {message}")
+
+    def describe_columns(self) -> str:
+        return textwrap.shorten(", ".join(quoted(name) for name in self.header if name), 300) or "none"
+
+
+def quoted(cell: str) -> str:
+    """A cell as messages show it: on one line, and cut if it is long."""
+    return repr(cell if len(cell) <= 120 else f"{cell[:50]}...{cell[-60:]}")
