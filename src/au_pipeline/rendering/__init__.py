@@ -1,0 +1,1 @@
+"""Rendered heads with known action units: the demo corpus."""
