@@ -145,6 +145,12 @@ def test_names_of_one_file_become_one_person(folder):
     assert set(table["video"]) == set(table["subject"]) == {"clips/a.mp4"}
 
 
+@pytest.mark.parametrize("name", ["\u00e9.jpg", "e\u0301.jpg"])
+def test_accents_in_either_unicode_form_find_the_file(tmp_path, name):
+    (tmp_path / "\u00e9.jpg").touch()
+    assert Path(read(tmp_path, f"file,AU1\n{name},1\n")["file"][0]).is_file()
+
+
 def test_repeated_rows_fill_each_other_in(folder):
     table = read(folder, "file,landmarks,AU1,AU2\nface.jpg,,1,\n./face.jpg,face.pts,TRUE,0\n")
     assert table[["landmarks", "row", "AU01", "AU02"]].to_numpy().tolist() == [

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
+from au_pipeline.corpora.columns import fold
 from au_pipeline.corpora.sheet import CellError, Sheet, quoted
 from au_pipeline.errors import UserError
 from au_pipeline.facs import au_column
@@ -21,7 +22,7 @@ REMEDY = "Use 0 or 1, an intensity 0-5 or A-E, or an empty cell for unknown."
 
 def read_code(cell: str) -> float:
     """A cell's level: 0-5, ``UNGRADED``, or NaN for unknown."""
-    code = cell.lower()
+    code = fold(cell)
     if code in EMPTY:
         return math.nan
     if code in LETTERS or code in WORDS:
@@ -39,7 +40,7 @@ def holds_intensities(sheet: Sheet, columns: Iterable[int]) -> bool:
 
     def is_graded(cell: str) -> bool:
         try:
-            return cell.lower() in LETTERS or 1 < read_code(cell) <= 5
+            return fold(cell) in LETTERS or 1 < read_code(cell) <= 5
         except CellError:
             return False
 

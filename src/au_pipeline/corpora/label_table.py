@@ -68,8 +68,8 @@ def _table_at(path: Path) -> Path:
 def _require_rows_below_header(sheet: Sheet, file_column: int) -> None:
     """Sorting a whole spreadsheet can move the header down, and rows above it would pass for titles."""
     for row, cells in sheet.titles.items():
-        name = Path(cells[file_column]) if len(cells) == len(sheet.header) else Path()
-        is_caption = len(cells) > 1 and sum(map(bool, cells)) == 1
+        name = cells[file_column] if file_column < len(cells) else ""
+        is_caption = len(sheet.header) > 1 and sum(map(bool, cells)) == 1
         if (is_video(name) or is_picture(name)) and not is_caption:
             raise UserError(f"{sheet.path}, row {row}: labels stand above the header. Move the header up.")
     if not len(sheet.rows):

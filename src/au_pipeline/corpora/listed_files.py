@@ -3,6 +3,7 @@
 import os
 import posixpath
 import stat
+import unicodedata
 from collections.abc import Hashable
 from pathlib import Path
 
@@ -29,12 +30,12 @@ def find_media(sheet: Sheet, column: int) -> pd.DataFrame:
             raise CellError("the cell is empty. Name the video or picture on every row.")
         name = _normalise(cell, folder)
         if (suffix := _suffix(name)) not in video_by_suffix:
-            if not (is_video(Path(name)) or is_picture(Path(name))):
+            if not (is_video(name) or is_picture(name)):
                 raise CellError(
                     f"{quoted(cell)} is neither a video nor a picture. "
                     "Give a file's name with its ending, such as .mp4 or .jpg, or remove the row."
                 )
-            video_by_suffix[suffix] = is_video(Path(name))
+            video_by_suffix[suffix] = is_video(name)
         return name
 
     names, files = _locate(sheet, column, sheet.parse(column, read_name), folder)
@@ -66,7 +67,16 @@ def _folder_of(sheet: Sheet) -> str:
 
 
 def _normalise(cell: str, folder: str) -> str:
-    return posixpath.normpath(cell.replace("\\", "/")).removeprefix(folder)
+    name = posixpath.normpath(cell.replace("\\", "/")).removeprefix(folder)
+    if name.isascii():
+        return name
+    # macOS writes an accent as a separate character, and other systems do not.
+    forms = (name, unicodedata.normalize("NFC", name), unicodedata.normalize("NFD", name))
+    return next((form for form in forms if _identity(_absolute(form, folder))), name)
+
+
+def _absolute(name: str, folder: str) -> str:
+    return os.path.normpath(os.path.join(folder, name))  # noqa: PTH118
 
 
 def _suffix(name: str) -> str:
@@ -76,7 +86,7 @@ def _suffix(name: str) -> str:
 def _locate(sheet: Sheet, column: int, names: np.ndarray, folder: str) -> tuple[np.ndarray, np.ndarray]:
     """Each row's name and absolute path. Links and other spellings take the name that sorts first."""
     codes, distinct = pd.factorize(names)
-    paths = [os.path.normpath(os.path.join(folder, name)) for name in distinct]  # noqa: PTH118
+    paths = [_absolute(name, folder) for name in distinct]
     identities = [_identity(path) for path in paths]
     missing = np.array([identity is None for identity in identities], dtype=bool)
     if missing.any():
@@ -97,7 +107,7 @@ def _identity(path: str) -> Hashable | None:
     """What all names of one file share, or None if there is no such file."""
     try:
         status = os.stat(path)  # noqa: PTH116
-    except OSError:
+    except (OSError, UnicodeEncodeError):
         return None
     if not stat.S_ISREG(status.st_mode):
         return None
