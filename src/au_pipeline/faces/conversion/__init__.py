@@ -1,0 +1,1 @@
+"""Converting the face networks from TensorFlow Lite to ONNX."""

@@ -1,0 +1,52 @@
+"""Faces in one picture, with no help from earlier frames."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from au_pipeline.faces.detection import detect
+from au_pipeline.faces.face import Face
+from au_pipeline.faces.mesh import MeshFit, fit_mesh, plain_mesh_agrees
+from au_pipeline.faces.region import Region
+
+_SURE_SCORE = 0.75
+_PADDED_VIEW = 1.6
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """A newly found face. It is ``sure`` if the detector's score needed no second opinion."""
+
+    fit: MeshFit
+    sure: bool
+
+
+def find_faces(picture: np.ndarray) -> list[Face]:
+    """The faces of a still RGB picture, numbered from the largest."""
+    # The detectors miss a face that fills the picture, until there is room around it.
+    sightings = search(picture) or search(picture, view_scale=_PADDED_VIEW)
+    return [sighting.fit.as_face(track) for track, sighting in enumerate(sightings)]
+
+
+def search(picture: np.ndarray, known: Sequence[Region] = (), view_scale: float = 1) -> list[Sighting]:
+    """Faces other than the known ones, the largest first."""
+    height, width = picture.shape[:2]
+    taken, sightings = list(known), []
+    for detection in detect(picture, Region(width / 2, height / 2, view_scale * max(height, width))):
+        if is_taken(detection.region, taken):
+            continue
+        region = fit_mesh(picture, detection.region).region
+        fit = fit_mesh(picture, region)
+        if not fit.shows_face or is_taken(fit.region, taken):
+            continue
+        sure = detection.score >= _SURE_SCORE
+        if sure or plain_mesh_agrees(picture, region):
+            sightings.append(Sighting(fit, sure))
+            taken.append(fit.region)
+    return sorted(sightings, key=lambda sighting: -sighting.fit.as_face(0).size)
+
+
+def is_taken(region: Region, taken: Sequence[Region]) -> bool:
+    """Whether a region shows the same face as one of the others."""
+    return any(other.is_centred_on(region) for other in taken)

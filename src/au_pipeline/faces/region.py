@@ -1,0 +1,46 @@
+"""The turned square of a picture that a network looks at."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+_FACE_TO_REGION = 1.5
+
+
+@dataclass(frozen=True)
+class Region:
+    """A square about ``(x, y)``, turned clockwise by ``angle`` radians."""
+
+    x: float
+    y: float
+    side: float
+    angle: float = 0.0
+
+    @classmethod
+    def around_face(cls, corners: np.ndarray, eyes: np.ndarray) -> "Region":
+        """What the mesh networks expect, from a box's two corners and the image-left and image-right eye."""
+        x, y = corners.mean(axis=0).tolist()
+        across, down = eyes[1] - eyes[0]
+        return cls(x, y, _FACE_TO_REGION * float((corners[1] - corners[0]).max()), math.atan2(down, across))
+
+    def sample(self, picture: np.ndarray, size: int, border: int) -> np.ndarray:
+        """The region as ``(1, size, size, 3)`` floats from 0 to 1, continued by an OpenCV border mode."""
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        pixels = cv2.warpAffine(picture, self._matrix(size), (size, size), flags=flags, borderMode=border)
+        return pixels[None] * np.float32(1 / 255)
+
+    def to_picture(self, points: np.ndarray, size: int) -> np.ndarray:
+        """Move ``(..., 2)`` points from a sample of that size to the picture."""
+        matrix = self._matrix(size)
+        return points @ matrix[:, :2].T + matrix[:, 2]
+
+    def is_centred_on(self, other: "Region") -> bool:
+        """Whether the other's centre is so near this one's that both show the same face."""
+        return max(abs(self.x - other.x), abs(self.y - other.y)) < self.side / 4
+
+    def _matrix(self, size: int) -> np.ndarray:
+        cos, sin = math.cos(self.angle), math.sin(self.angle)
+        linear = np.array([[cos, -sin], [sin, cos]]) * self.side / size
+        return np.column_stack([linear, (self.x, self.y) - linear.sum(axis=1) * size / 2])

@@ -1,0 +1,58 @@
+"""Still pictures, as a viewer shows them."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageOps
+
+from au_pipeline.errors import UserError
+from au_pipeline.media.checks import check_file
+
+# Pillow goes by content, and would hand PostScript under a picture's name to Ghostscript.
+_FORMATS = ("JPEG", "PNG", "BMP", "PPM", "GIF", "TIFF", "WEBP", "AVIF")
+
+
+def read_picture(path: str | Path) -> np.ndarray:
+    """The ``(height, width, 3)`` RGB bytes of a picture, upright, with white behind any transparency."""
+    with _opened(Path(path)) as image:
+        ImageOps.exif_transpose(image, in_place=True)
+        return np.array(_as_rgb(image))
+
+
+def check_picture(path: str | Path) -> None:
+    """Refuse a picture whose header cannot be read, without decoding it."""
+    with _opened(Path(path)):
+        pass
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Image.Image]:
+    check_file(path)
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as image:
+            yield image
+    except Image.DecompressionBombError as error:
+        raise UserError(
+            f"Cannot read {path}: it claims more pixels than can safely be decoded. Save a smaller copy."
+        ) from error
+    except Image.UnidentifiedImageError as error:
+        raise UserError(
+            f"Cannot read {path}: it is not a picture in a known format. Save it as JPEG or PNG."
+        ) from error
+    except (OSError, ValueError, SyntaxError) as error:
+        raise UserError(
+            f"Cannot read {path}: the picture is damaged ({error}). Copy it again from its source."
+        ) from error
+
+
+def _as_rgb(image: Image.Image) -> Image.Image:
+    if image.mode.startswith(("I", "F")):  # Pillow would clip deep grey at 255 instead of scaling it
+        levels = np.nan_to_num(np.asarray(image, dtype=np.float32))
+        white = max(levels.max(), 1) if image.mode == "F" else 65535
+        image = Image.fromarray((levels / white * 255).round().clip(0, 255).astype(np.uint8))
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    return image.convert("RGB")
