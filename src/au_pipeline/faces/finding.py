@@ -32,8 +32,9 @@ def find_faces(picture: np.ndarray) -> list[Face]:
 def search(picture: np.ndarray, known: Sequence[Region] = (), view_scale: float = 1) -> list[Sighting]:
     """Faces other than the known ones, the largest first."""
     height, width = picture.shape[:2]
+    view = Region((width - 1) / 2, (height - 1) / 2, view_scale * max(height, width))
     taken, sightings = list(known), []
-    for detection in detect(picture, Region(width / 2, height / 2, view_scale * max(height, width))):
+    for detection in detect(picture, view):
         if is_taken(detection.region, taken):
             continue
         region = fit_mesh(picture, detection.region).region

@@ -28,11 +28,13 @@ class Region:
     def sample(self, picture: np.ndarray, size: int, border: int) -> np.ndarray:
         """The region as ``(1, size, size, 3)`` floats from 0 to 1, continued by an OpenCV border mode."""
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        pixels = cv2.warpAffine(picture, self._matrix(size), (size, size), flags=flags, borderMode=border)
+        matrix = self._matrix(size)
+        matrix[:, 2] += matrix[:, :2].sum(axis=1) / 2  # to the centres of the sample's pixels
+        pixels = cv2.warpAffine(picture, matrix, (size, size), flags=flags, borderMode=border)
         return pixels[None] * np.float32(1 / 255)
 
     def to_picture(self, points: np.ndarray, size: int) -> np.ndarray:
-        """Move ``(..., 2)`` points from a sample of that size to the picture."""
+        """Move a network's ``(..., 2)`` points, which count from its sample's corner, to the picture."""
         matrix = self._matrix(size)
         return points @ matrix[:, :2].T + matrix[:, 2]
 
