@@ -62,7 +62,7 @@ def draw_anatomy(rng: np.random.Generator) -> Anatomy:
         stem, ends = feature.rstrip("}").split("{")
         weight = spread * np.clip(rng.normal(), -2, 2)
         vertices += abs(weight) * shape_target(stem + ends.split(",")[int(weight > 0)])
-    vertices[average_head().parts["upper_teeth"], 1] -= rng.uniform(0.015, 0.04)  # to show below the lip
+    vertices[average_head().parts["upper_teeth"], 1] -= rng.uniform(0.03, 0.055)  # to show below the lip
 
     (eyes, height), (average_eyes, average_height) = _frame(vertices), _frame(average_head().vertices)
     return Anatomy((vertices - eyes) * (average_height / height) + average_eyes, ancestry, male, age)

@@ -56,9 +56,10 @@ def express(rest: np.ndarray, levels: np.ndarray) -> tuple[np.ndarray, np.ndarra
         return upper.min(1) - lower.max(1)
 
     parted = (levels[:, COLUMN[25]] > 0) | (levels[:, COLUMN[26]] > 0)
-    parted |= (gaps() > 2 * LIP_GAPS[0]) & (levels[:, COLUMN[17]] == 0) & (levels[:, COLUMN[24]] == 0)
+    parted |= (gaps() > LIP_GAPS[0]) & (levels[:, COLUMN[17]] == 0) & (levels[:, COLUMN[24]] == 0)
     # The lips close any slit too thin to judge, or open it until it is plain.
-    wanted = np.where(parted, np.maximum(gaps(), 1.2 * LIP_GAPS[0]), np.clip(gaps(), -0.015, 0))
+    least = np.interp(levels[:, COLUMN[25]], [1, 5], [1.3 * LIP_GAPS[0], 0.1])
+    wanted = np.where(parted, np.maximum(gaps(), least), np.clip(gaps(), -0.06, -0.005))
     parting = au_offsets()[COLUMN[25], :, 1]
     for _ in range(3):  # which points of the lips are nearest changes as they move
         weights[:, COLUMN[25]] += (wanted - gaps()) / (parting[upper_lip].max() - parting[lower_lip].min())
@@ -66,6 +67,12 @@ def express(rest: np.ndarray, levels: np.ndarray) -> tuple[np.ndarray, np.ndarra
     intensities = np.rint(levels).astype(np.int8)
     intensities[:, COLUMN[25]] = np.digitize(gaps(), LIP_GAPS)
     return weights, intensities
+
+
+def lips_are_closed(vertices: np.ndarray) -> bool:
+    """Whether the lips of a mesh meet, or all but meet, at the midline."""
+    upper_lip, lower_lip = _lip_profiles()
+    return bool(vertices[upper_lip, 1].min() - vertices[lower_lip, 1].max() < LIP_GAPS[0] / 2)
 
 
 @cache

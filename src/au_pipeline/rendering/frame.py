@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from au_pipeline.rendering.expression import au_offsets
+from au_pipeline.rendering.expression import au_offsets, lips_are_closed
 from au_pipeline.rendering.geometry import rotation, smoothstep
+from au_pipeline.rendering.head import average_head
 from au_pipeline.rendering.landmarks import UPPER_LIDS
 from au_pipeline.rendering.lighting import lit_colours
 from au_pipeline.rendering.person import Person
@@ -28,6 +29,9 @@ def draw_frame(
         offsets, wrinkles = au_offsets()[column], person.wrinkles[column]
         vertices[: len(offsets)] += weights[column] * offsets
         relief[: len(wrinkles)] += weights[column] * wrinkles
+    if lips_are_closed(vertices):  # the teeth would poke through pressed lips, or glint at their corners
+        parts = average_head().parts
+        vertices[np.flatnonzero(parts["upper_teeth"] | parts["lower_teeth"])] = _NECK
     gaze = rotation(pose.gaze_yaw, pose.gaze_pitch)
     for eyeball in person.eyeballs:
         centre = (vertices[eyeball].max(0) + vertices[eyeball].min(0)) / 2

@@ -49,13 +49,14 @@ def flesh(rng: np.random.Generator, anatomy: Anatomy, palette: Palette) -> Surfa
     colours = blend(colours, (0.5, 0.2, 0.2), head.mouth)
     colours = blend(colours, (0.07, 0.05, 0.05), _lashes() * rng.uniform(0.65, 0.8 if anatomy.male else 1))
     colours[head.parts["tongue"]] = (0.7, 0.33, 0.34)
-    # Spread the sides of the head, which a frontal view would squeeze into a few texels.
-    texels = atlas.skin_texels(np.stack([x * (1 + 0.6 * np.maximum(1 - z, 0)), y], -1))
+    # Spread the sides of the head and the throat, which a frontal view would squeeze into a few texels.
+    throat = 0.4 * np.maximum(1.25 - z, 0) * smoothstep(y, 6.5, 6.2)
+    texels = atlas.skin_texels(np.stack([x * (1 + 0.6 * np.maximum(1 - z, 0)), y - throat], -1))
     for name, towards_gums in (("upper_teeth", 1), ("lower_teeth", -1)):
         row = head.parts[name]
         height = towards_gums * y[row]
         across = np.arctan2(x[row], z[row] - 1.05) / 1.8
-        texels[row] = atlas.tile_texels("teeth", np.stack([across, (height - height.min()) / 0.11 - 1], -1))
+        texels[row] = atlas.tile_texels("teeth", np.stack([across, (height - height.min()) / 0.125 - 1], -1))
         colours[row] = 1
     gloss = rng.uniform(0.025, 0.08) * (1 + 0.5 * head.lips) * (1 - _lashes())
     return Surface(anatomy.vertices, colours, texels, gloss, head.triangles)

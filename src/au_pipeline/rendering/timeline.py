@@ -15,10 +15,10 @@ _UPPER_FACE: dict[Combination, float] = {
     (6, 9): 1, (4, 43): 1, (6, 43): 1, (9, 43): 1.5, (1, 2, 43): 1,
 }
 _LOWER_FACE: dict[Combination, float] = {
-    (): 0.5, (10,): 1, (12,): 1.5, (14,): 3, (15,): 3, (17,): 1.5, (20,): 2.5, (24,): 2.5, (25,): 0.7,
-    (25, 26): 1.5, (10, 17): 1.5, (10, 15): 1, (10, 14): 1, (10, 25, 26): 1, (12, 14): 1, (12, 24): 1,
-    (14, 17): 1, (14, 24): 2, (15, 17): 1.5, (15, 20): 1, (15, 24): 1, (17, 20): 1, (17, 24): 1.5,
-    (20, 25, 26): 1,
+    (): 0.5, (10,): 1, (12,): 1.5, (14,): 3.5, (15,): 3.5, (17,): 1.5, (20,): 3.5, (24,): 3, (25,): 0.7,
+    (25, 26): 3, (10, 17): 1.5, (10, 15): 1, (10, 14): 1, (10, 25, 26): 1, (12, 14): 1, (12, 24): 1,
+    (14, 17): 1.5, (14, 24): 2, (15, 17): 1.5, (15, 20): 1.5, (15, 24): 1, (17, 20): 1, (17, 24): 1.5,
+    (20, 25, 26): 2,
 }
 _WHOLE_FACE: dict[tuple[Combination, Combination], float] = {
     ((6,), (12,)): 2, ((6,), (12, 25)): 1.5, ((6, 7), (10, 12, 25)): 1, ((6, 43), (12, 25, 26)): 1,  # joy
@@ -55,7 +55,8 @@ def draw_timeline(rng: np.random.Generator, frames: int, turn: int) -> np.ndarra
         else:
             upper, lower = _pick(rng, _UPPER_FACE), _pick(rng, _LOWER_FACE)
     for au, hidden in _OVERRIDES.items():
-        levels[np.ix_(levels[:, COLUMN[au]] > 0, [COLUMN[other] for other in hidden])] = 0
+        for other in hidden:
+            levels[levels[:, COLUMN[au]] > 0, COLUMN[other]] = 0
     return levels
 
 
@@ -86,7 +87,7 @@ def _add_event(
     envelope = np.interp(np.arange(len(levels)), knots, [0, 1, 1, 0])
     vigour = rng.uniform(2.2, 5)
     for au in aus:
-        peak = 5 if au == 43 else min(vigour + rng.uniform(-0.7, 0.7), 5)
+        peak = min((4.6 if au == 43 else vigour) + rng.uniform(-0.7, 0.7), 5)  # lids seldom stop halfway
         # A movement starts at level 1: anything less would be a guess for whoever had to label it.
         event = np.where(envelope > 0, np.maximum(peak * envelope, 1), 0)
         levels[:, COLUMN[au]] = np.maximum(levels[:, COLUMN[au]], event)
