@@ -6,7 +6,7 @@ import numpy as np
 
 from au_pipeline.rendering.head import average_head, shape_target
 from au_pipeline.rendering.head_files import ANCESTRIES
-from au_pipeline.rendering.landmarks import landmark_weights
+from au_pipeline.rendering.landmarks import landmarks_on
 
 # Opposite pairs of targets, and the spread of their weight. Those that mimic an AU are kept small.
 _FEATURES = {
@@ -69,5 +69,5 @@ def draw_anatomy(rng: np.random.Generator) -> Anatomy:
 
 
 def _frame(vertices: np.ndarray) -> tuple[np.ndarray, float]:
-    landmarks = landmark_weights() @ vertices
+    landmarks = landmarks_on(vertices)
     return landmarks[36:48].mean(0), float(vertices[:, 1].max() - landmarks[8, 1])

@@ -41,3 +41,9 @@ def landmark_weights() -> np.ndarray:
     """``(68, vertices)`` weights that tie the landmarks to the skin."""
     head = average_head()
     return surface_weights(average_landmarks(), head.vertices, head.skin_triangles)
+
+
+def landmarks_on(vertices: np.ndarray) -> np.ndarray:
+    """The ``(68, 3)`` landmarks of a head that has the average head's brows."""
+    # A matrix product of this size wakes BLAS's threads, which then spin on the other workers' cores.
+    return np.einsum("lv,vk->lk", landmark_weights(), vertices)

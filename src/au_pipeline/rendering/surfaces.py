@@ -1,6 +1,7 @@
 """The surfaces that make up a figure: the head itself, eyeballs, hair and a shirt."""
 
 from dataclasses import dataclass, fields
+from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,7 +11,7 @@ from au_pipeline.rendering.anatomy import Anatomy
 from au_pipeline.rendering.complexion import Palette
 from au_pipeline.rendering.geometry import blend, grid_triangles, smoothstep
 from au_pipeline.rendering.head import average_head
-from au_pipeline.rendering.landmarks import landmark_weights
+from au_pipeline.rendering.landmarks import landmarks_on
 
 _SKULL_CENTRE = np.array([0, 7.5, 0.55])
 
@@ -108,9 +109,10 @@ def shirt(rng: np.random.Generator, anatomy: Anatomy) -> Surface:
     return _layer(vertices, below > 0, colour, atlas.tile_texels("hair", np.stack([x, y - 5.5], -1) / 20))
 
 
+@cache
 def _lashes() -> np.ndarray:
     vertices = average_head().vertices
-    lids = landmark_weights()[42:48] @ vertices
+    lids = landmarks_on(vertices)[42:48]
     mirrored = np.column_stack([np.abs(vertices[:, 0]), vertices[:, 1:]])
     cover = np.zeros(len(vertices))
     for rim, reach, density in (([0, 1, 2, 3], 0.024, 1.0), ([0, 5, 4, 3], 0.014, 0.5)):
