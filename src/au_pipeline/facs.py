@@ -41,3 +41,8 @@ def au_column(au: int) -> str:
 def aus_in(columns: Iterable[str]) -> list[int]:
     """The AUs that have a column, named as :func:`au_column` names it, in the columns' order."""
     return [int(column[2:]) for column in columns if re.fullmatch(r"AU\d\d", column)]
+
+
+def au_columns(columns: Iterable[str]) -> list[str]:
+    """Those of a table's columns that are named after an AU alone."""
+    return [au_column(au) for au in aus_in(columns)]

@@ -39,3 +39,8 @@ def file_digest(path: Path) -> str:
     """The SHA-256 of a file's contents."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def source_fingerprint(folder: Path) -> str:
+    """A digest of a package's Python files, so that work done by other code is not taken for its own."""
+    return fingerprint([file_digest(path) for path in sorted(folder.rglob("*.py"))])

@@ -48,6 +48,21 @@ class Manifest:
     scores: dict[str, Any]
 
 
+@dataclass(frozen=True)
+class Bundle:
+    """A bundle in memory: its manifest, and the contents of its files by name."""
+
+    manifest: Manifest
+    files: dict[str, bytes]
+
+
+def write_bundle(bundle: Bundle, folder: Path) -> None:
+    folder.mkdir(parents=True)
+    for name, contents in bundle.files.items():
+        (folder / name).write_bytes(contents)
+    write_manifest(bundle.manifest, folder)
+
+
 def write_manifest(manifest: Manifest, folder: Path) -> None:
     """Write ``model.json`` into the folder that holds the parts' files."""
     checksums = {part.file: file_digest(folder / part.file) for part in manifest.parts}

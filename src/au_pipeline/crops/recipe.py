@@ -6,10 +6,12 @@ import cv2
 import numpy as np
 from skimage.transform import SimilarityTransform
 
+from au_pipeline.bounds import bounded
+
 # Mesh points that expressions barely move, so that an AU does not shift or scale its own crop, and
 # where they go in a crop of side 1. That leaves one inner-eye distance above the brows, and room for
 # a dropped jaw.
-_ANCHORS = {
+ANCHORS = {
     33: (0.285, 0.335),  # eye corners, from image left to image right
     133: (0.415, 0.340),
     362: (0.585, 0.340),
@@ -25,13 +27,13 @@ _ANCHORS = {
 class CropRecipe:
     """A square RGB crop, ``size`` pixels a side, with ``margin`` times its side added all round."""
 
-    size: int
-    margin: float
+    size: int = bounded(ge=32, le=1024)
+    margin: float = bounded(ge=0, le=1)
 
     def align(self, mesh: np.ndarray) -> np.ndarray:
         """The 2x3 similarity that takes picture pixels to crop pixels, for a ``(478, 3)`` mesh."""
-        targets = (np.array(list(_ANCHORS.values())) + self.margin) / (1 + 2 * self.margin) * self.size - 0.5
-        return SimilarityTransform.from_estimate(mesh[list(_ANCHORS), :2].astype(float), targets).params[:2]
+        targets = (np.array(list(ANCHORS.values())) + self.margin) / (1 + 2 * self.margin) * self.size - 0.5
+        return SimilarityTransform.from_estimate(mesh[list(ANCHORS), :2].astype(float), targets).params[:2]
 
     def cut(self, picture: np.ndarray, alignment: np.ndarray) -> np.ndarray:
         """The ``(size, size, 3)`` crop of an RGB picture."""

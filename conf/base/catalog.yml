@@ -1,0 +1,161 @@
+# `metadata` says what becomes of a dataset:
+#   track     MLflow logs it, as curves, metrics or an artifact. Nothing else is logged.
+#   dvc       how DVC treats it (see pipelines/dvc_stages.py); by default it is cached
+#   announce  its path is printed at the end of a run
+
+_run: ${globals:corpus}/${runtime_params:run_name}
+
+_table: &table
+  type: au_pipeline.pipelines.datasets.Atomic
+  dataset: pandas.ParquetDataset
+_json: &json
+  type: au_pipeline.pipelines.datasets.Atomic
+  dataset: json.JSONDataset
+_page: &page
+  type: au_pipeline.pipelines.datasets.Atomic
+  dataset: text.TextDataset
+  fs_args: {open_args_save: {mode: w, encoding: utf-8}}
+_trainings: &trainings
+  type: au_pipeline.pipelines.datasets.Record
+  record: au_pipeline.training.trained.Trained
+  by_fold: true
+  metadata: {kedro-viz: {layer: training}, track: curves, dvc: hidden}
+
+# Corpus
+
+rendered_videos:
+  type: au_pipeline.pipelines.datasets.Folder
+  filepath: data/01_raw/${globals:corpus}
+  metadata: {kedro-viz: {layer: corpus}, dvc: persist}
+
+labels:
+  <<: *table
+  filepath: data/03_primary/${_run}/labels.parquet
+  metadata: {kedro-viz: {layer: corpus}}
+
+# Faces. Shards are named by fingerprint, so all runs on a corpus share one folder.
+
+shard_folder:
+  type: au_pipeline.pipelines.datasets.Folder
+  filepath: data/02_intermediate/${globals:corpus}
+  metadata: {dvc: persist_uncached}
+
+faces:
+  type: MemoryDataset
+  metadata: &faces {kedro-viz: {layer: faces}}
+
+frames:
+  type: MemoryDataset
+  metadata: *faces
+
+aligned_faces:
+  type: MemoryDataset
+  metadata: *faces
+
+crop_store:
+  <<: *table
+  filepath: data/03_primary/${_run}/crop_store.parquet
+  metadata: *faces
+
+pi_map_labels:
+  <<: *table
+  filepath: data/04_feature/${_run}/pi_map_labels.parquet
+  metadata: *faces
+
+# Folds
+
+folds:
+  type: au_pipeline.pipelines.datasets.Record
+  record: au_pipeline.evaluation.folds.Fold
+  by_fold: true
+  filepath: data/05_model_input/${_run}/folds.json
+  metadata: &folds {kedro-viz: {layer: folds}}
+
+fold_frames:
+  <<: *table
+  fold_suffix: .parquet
+  filepath: data/05_model_input/${_run}/fold_frames
+  metadata: *folds
+
+auxiliary_frames:
+  <<: *table
+  filepath: data/05_model_input/${_run}/auxiliary_frames.parquet
+  metadata: *folds
+
+corpus_summary:
+  type: au_pipeline.pipelines.datasets.Record
+  record: au_pipeline.corpora.summary.CorpusSummary
+  filepath: data/05_model_input/${_run}/corpus_summary.json
+  metadata: *folds
+
+# Training. Weights are kept by fingerprint too, and each stage's dataset records which are its own.
+
+checkpoint_folder:
+  type: au_pipeline.pipelines.datasets.Folder
+  filepath: data/06_models/.checkpoints/${globals:corpus}
+  metadata: {dvc: hidden}
+
+networks_and_device:
+  type: MemoryDataset
+  copy_mode: assign
+
+"{stage}_generator":
+  <<: *trainings
+  filepath: data/06_models/${_run}/stages/{stage}_generator.json
+
+"{stage}_encoder":
+  <<: *trainings
+  filepath: data/06_models/${_run}/stages/{stage}_encoder.json
+
+"{stage}_student":
+  <<: *trainings
+  filepath: data/06_models/${_run}/stages/{stage}_student.json
+
+# Scores
+
+"{method}_probabilities":
+  <<: *table
+  filepath: data/07_model_output/${_run}/{method}/probabilities.parquet
+  metadata: &scores {kedro-viz: {layer: evaluation}}
+
+"{method}_thresholds":
+  <<: *json
+  filepath: data/07_model_output/${_run}/{method}/thresholds.json
+  metadata: *scores
+
+"{method}_predictions":
+  <<: *table
+  filepath: data/08_reporting/${_run}/{method}/predictions.parquet
+  metadata: *scores
+
+"{method}_metrics":
+  <<: *json
+  filepath: data/08_reporting/${_run}/{method}/metrics.json
+  metadata: {kedro-viz: {layer: evaluation}, track: metrics}
+
+# Results
+
+"{method}_headline":
+  <<: *json
+  filepath: data/08_reporting/${_run}/{method}/headline.json
+  metadata: {kedro-viz: {layer: results}, dvc: metric}
+
+"{method}_report":
+  <<: *page
+  filepath: data/08_reporting/${_run}/{method}/report.html
+  metadata: {kedro-viz: {layer: results}, track: artifact, announce: Report}
+
+"{method}_faces_page":
+  <<: *page
+  filepath: data/08_reporting/${_run}/{method}/faces.html
+  metadata: {kedro-viz: {layer: results}, dvc: hidden}
+
+"{method}_fold_bundles":
+  type: au_pipeline.pipelines.datasets.Bundles
+  filepath: data/06_models/${_run}/{method}/folds
+  metadata: {kedro-viz: {layer: results}}
+
+"{method}_model":
+  type: au_pipeline.pipelines.datasets.Bundles
+  filepath: data/06_models/${_run}/{method}/model
+  metadata: {kedro-viz: {layer: results}, track: artifact, announce: Model}

@@ -1,0 +1,5 @@
+# Every stage in under a minute. The scores mean nothing.
+preset: smoke
+rendering:
+  corpus: {people: 9, frames: 32, uncoded_frames: 6}
+  auxiliary: {people: 6, frames: 8}

@@ -1,0 +1,58 @@
+"""`kedro run`, with short errors and lists in `--params`. Kedro finds this file by its name."""
+
+import copy
+import re
+from difflib import get_close_matches
+from typing import Any
+
+import click
+from kedro.framework.cli.project import run as stock_run
+from kedro.framework.project import pipelines as registered
+from kedro.io import DatasetError
+from omegaconf import OmegaConf
+from yaml import YAMLError
+
+from au_pipeline.errors import UserError
+
+
+def _parse_params(context: click.Context, option: click.Parameter, text: str | dict) -> Any:
+    """Split only at a comma that starts a new key, so that lists and paths may hold commas."""
+    if isinstance(text, dict):  # from a --config file
+        return text
+    items = [item.strip() for item in re.split(r",(?=\s*[\w.][\w. ]*=)", text) if item.strip()]
+    if unpaired := [item for item in items if "=" not in item]:
+        raise click.BadParameter(f"{unpaired[0]!r} is not of the form key=value.")
+    try:
+        return OmegaConf.to_container(OmegaConf.from_dotlist(items))
+    except YAMLError as error:
+        raise click.BadParameter(f"a value in {text!r} is not valid YAML; check its brackets.") from error
+
+
+def _options() -> list[click.Parameter]:
+    options = [copy.copy(option) for option in stock_run.params]
+    next(option for option in options if option.name == "params").callback = _parse_params
+    return options
+
+
+@click.group(name="au_pipeline")
+def cli() -> None:
+    """AU Pipeline's commands."""
+
+
+@cli.command("run", params=_options(), help=stock_run.help)
+def run(pipeline: str | None, pipelines: list[str], **options: Any) -> None:
+    # Kedro warns of `--pipeline`, which is this project's documented spelling.
+    names = [pipeline, *pipelines] if pipeline else pipelines
+    for name in set(names) - set(registered):
+        known = get_close_matches(name, registered) or [known for known in registered if known != "__default__"]
+        raise click.ClickException(f"There is no pipeline called {name!r}. Try {' or '.join(known)}.")
+    if options["only_missing_outputs"]:
+        raise click.ClickException(
+            "--only-missing-outputs would keep results of other settings. Leave it out: finished work is "
+            "never done twice."
+        )
+    assert stock_run.callback
+    try:
+        stock_run.callback(pipeline=None, pipelines=names, **options)
+    except (UserError, DatasetError, OSError) as error:
+        raise click.ClickException(str(error)) from error

@@ -1,0 +1,1 @@
+"""The protocol: folds, thresholds, scores and their intervals."""

@@ -1,0 +1,54 @@
+"""How much a feature vector says about who a face belongs to."""
+
+import numpy as np
+import pandas as pd
+from sklearn.linear_model import RidgeClassifier
+from sklearn.metrics import roc_curve
+from sklearn.model_selection import StratifiedKFold
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler, normalize
+
+_PAIRS = 3000
+_PROBE_FRAMES = 4
+_PROBE_PEOPLE = 500
+
+
+def verification_accuracy(vectors: np.ndarray, subjects: np.ndarray, seed: int) -> float | None:
+    """Accuracy at telling same-person pairs from others by cosine, where chance is 0.5.
+
+    As on LFW, each tenth of the pairs is scored at the best threshold for the rest. None when no person
+    has two pictures, or there is one person.
+    """
+    rng = np.random.default_rng(seed)
+    groups = list(pd.Series(subjects).groupby(subjects).indices.values())
+    repeated = [rows for rows in groups if len(rows) > 1]
+    if len(groups) < 2 or not repeated:
+        return None
+    same = [rng.choice(repeated[i], 2, replace=False) for i in rng.integers(len(repeated), size=_PAIRS)]
+    other = [[rng.choice(groups[i]) for i in rng.choice(len(groups), 2, replace=False)] for _ in range(_PAIRS)]
+    first, second = normalize(vectors)[np.array([*same, *other]).T]
+    cosine, is_same = (first * second).sum(axis=1), np.repeat([True, False], _PAIRS)
+    accuracies = []
+    for fit, held in StratifiedKFold(10).split(cosine, is_same):
+        false_rate, true_rate, thresholds = roc_curve(is_same[fit], cosine[fit])
+        threshold = thresholds[np.argmax(true_rate - false_rate)]
+        accuracies.append(np.mean((cosine[held] >= threshold) == is_same[held]))
+    return float(np.mean(accuracies))
+
+
+def probe_identity(vectors: np.ndarray, subjects: np.ndarray) -> pd.DataFrame:
+    """Per person, how often a linear classifier names them from a vector. Rows are in time order.
+
+    It learns from a few frames of the first half of each person's rows and is scored on the second half:
+    with every frame to learn from, almost any feature names everyone. Empty unless two people have two rows.
+    """
+    groups = [rows for rows in pd.Series(subjects).groupby(subjects).indices.values() if len(rows) > 1]
+    halves = [np.array_split(rows, 2) for rows in groups[:_PROBE_PEOPLE]]
+    if len(halves) < 2:
+        return pd.DataFrame({"identity_probe": [], "identity_chance": []})
+    fit = np.concatenate([early[np.linspace(0, len(early) - 1, _PROBE_FRAMES, dtype=int)] for early, _ in halves])
+    held = np.concatenate([late for _, late in halves])
+    probe = make_pipeline(StandardScaler(), RidgeClassifier(alpha=float(vectors.shape[1])))
+    named = probe.fit(vectors[fit], subjects[fit]).predict(vectors[held])
+    right = pd.Series(named == subjects[held]).groupby(subjects[held]).mean()
+    return pd.DataFrame({"identity_probe": right, "identity_chance": 1 / len(halves)})

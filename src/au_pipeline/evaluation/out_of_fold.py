@@ -1,0 +1,28 @@
+"""The table of out-of-fold predictions: the one place where test labels meet a model's output."""
+
+import pandas as pd
+
+from au_pipeline.evaluation.folds import Fold
+from au_pipeline.facs import au_columns
+
+KEYS = ["subject", "video", "frame"]
+
+
+def pool_predictions(
+    probabilities: pd.DataFrame,
+    thresholds: dict[str, dict[str, float]],
+    labels: pd.DataFrame,
+    folds: dict[str, Fold],
+) -> pd.DataFrame:
+    """A row for every coded frame of every test person. A frame with no face has probability 0."""
+    aus = au_columns(labels)
+    fold_of = {person: name for name, fold in folds.items() for person in fold.test}
+    truth = labels.assign(fold=labels["subject"].map(fold_of)).dropna(subset="fold").reset_index(drop=True)
+    scored = truth[[*KEYS, "fold"]].merge(probabilities, how="left", on=[*KEYS, "fold"], validate="1:1")
+    columns = {"fold": truth["fold"].astype(int), "face_found": scored[aus[0]].notna()}
+    for au in aus:
+        threshold = truth["fold"].map({name: per_au[au] for name, per_au in thresholds.items()})
+        columns[au] = scored[au].fillna(0)
+        columns[f"{au}_present"] = (scored[au] >= threshold).astype("int8")
+        columns[f"{au}_true"] = truth[au].astype("Int8")
+    return pd.concat([truth[KEYS], pd.DataFrame(columns)], axis=1)

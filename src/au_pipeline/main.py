@@ -1,0 +1,29 @@
+"""The `au-pipeline` script. Each command imports what it needs when it runs, so that start-up is quick."""
+
+from typing import Any
+
+import click
+
+from au_pipeline import __version__
+from au_pipeline.commands.predict import predict
+from au_pipeline.commands.setup import setup
+from au_pipeline.commands.ui import ui
+from au_pipeline.errors import UserError
+
+
+class _Refusal(click.ClickException):
+    exit_code = 2
+
+
+class _Commands(click.Group):
+    def invoke(self, context: click.Context) -> Any:
+        try:
+            return super().invoke(context)
+        except (UserError, OSError) as error:
+            raise _Refusal(str(error)) from error
+
+
+@click.group(cls=_Commands, commands=[predict, setup, ui])
+@click.version_option(__version__)
+def main() -> None:
+    """Facial action units from video and pictures. To train a detector, use `kedro run`."""

@@ -1,0 +1,1 @@
+"""Kedro wiring and thin nodes. Kedro and MLflow go no deeper than this package."""

@@ -1,0 +1,45 @@
+"""Reading ``conf/``: run names, presets, and validation before any node runs."""
+
+from pathlib import Path
+from typing import Any
+
+from kedro.config import OmegaConfigLoader
+from kedro.framework.context import KedroContext
+from omegaconf import OmegaConf
+from yaml import YAMLError
+
+from au_pipeline.errors import UserError
+from au_pipeline.files import fingerprint
+from au_pipeline.pipelines.parameters import validate
+
+
+class ConfigLoader(OmegaConfigLoader):
+    """Names a run after its ``--params``, so that it does not overwrite a run with other settings."""
+
+    def __init__(
+        self, conf_source: str, env: str | None = None, runtime_params: dict | None = None, **options: Any
+    ) -> None:
+        if env and not (Path(conf_source) / env).is_dir():
+            known = sorted(path.name for path in Path(conf_source).iterdir() if path.is_dir())
+            raise UserError(f"--env {env} has no folder in {conf_source}. Choose from: {', '.join(known)}.")
+        name = f"params-{fingerprint(runtime_params)[:8]}" if runtime_params else "default"
+        super().__init__(conf_source, env, {"run_name": name} | (runtime_params or {}), **options)
+
+    def __getitem__(self, key: str) -> dict[str, Any]:
+        try:
+            return super().__getitem__(key)
+        except YAMLError as error:
+            raise UserError(str(error)) from error
+
+
+class Context(KedroContext):
+    """Gives nodes typed parameters: the chosen preset, under whatever is set outside the presets."""
+
+    @property
+    def params(self) -> dict[str, Any]:
+        values = dict(self.config_loader["parameters"])
+        presets = values.pop("presets")
+        if str(values["preset"]) not in presets:
+            raise UserError(f"There is no preset {values['preset']!r}. Choose from: {', '.join(presets)}.")
+        merged: Any = OmegaConf.to_container(OmegaConf.merge(presets[values["preset"]], values))
+        return dict(validate(merged))

@@ -1,0 +1,106 @@
+"""Writes the dvc.yaml files from the Kedro graph: `python -m au_pipeline.pipelines.dvc_stages`.
+
+A dataset is a cached output of the stage that makes it, unless its ``dvc`` mark in the catalog says:
+``metric``; ``uncached`` (never pushed); ``hidden`` (unknown to DVC); or, for a folder that the stage fills
+and must find again to resume, ``persist`` or ``persist_uncached``.
+"""
+
+from pathlib import Path
+from typing import Any
+
+import yaml
+from kedro.framework.project import pipelines
+from kedro.framework.session import KedroSession
+from kedro.framework.startup import bootstrap_project
+from kedro.io import DataCatalog
+from kedro.pipeline import Pipeline
+
+from au_pipeline.pipelines.announcements import marked
+
+# Each file's configuration and stages. Bare `dvc repro` runs only the first.
+FILES = {
+    "dvc.yaml": ("base", ["prepare", "piap_df"]),
+    "dvc/ablation/dvc.yaml": ("base", ["piap_df_ablation"]),
+    "dvc/smoke/dvc.yaml": ("smoke", ["prepare", "piap_df"]),
+}
+_HEADER = "# Generated from the Kedro graph by `make dvc-stages`. Do not edit.\n"
+_FLAGS = {
+    "metric": {"cache": False},
+    "uncached": {"cache": False},
+    "persist": {"persist": True},
+    "persist_uncached": {"persist": True, "cache": False},
+}
+
+
+def stage_tag(name: str) -> str:
+    """The tag of the nodes that a pipeline's stage runs."""
+    return "prepare" if name == "prepare" else "learn"
+
+
+def generate(project: Path) -> dict[str, str]:
+    """The text of each file."""
+    bootstrap_project(project)
+    texts = {}
+    for file, (env, names) in FILES.items():
+        with KedroSession.create(project, env=env) as session:
+            catalog = session.load_context().catalog
+        wdir = {"wdir": "/".join([".."] * file.count("/"))} if "/" in file else {}
+        stages = {name: wdir | _stage(project, env, name, catalog) for name in names}
+        texts[file] = _HEADER + yaml.safe_dump({"stages": stages}, sort_keys=False)
+    return texts
+
+
+def _stage(project: Path, env: str, name: str, catalog: Any) -> dict[str, Any]:
+    nodes = pipelines[name].only_nodes_with_tags(stage_tag(name))
+    folders = [project / "conf" / folder for folder in dict.fromkeys(["base", env])]
+    deps = ["src/au_pipeline"]
+    for folder in folders:
+        deps += [
+            path.relative_to(project).as_posix()
+            for path in sorted(folder.glob("*.yml"))
+            if not path.match("parameters*")
+        ]
+    outs, metrics = [], []
+    for dataset, path, mark in _stored(project, nodes, catalog):
+        entry = {path: dict(_FLAGS[mark])} if mark else path
+        if mark in ("persist", "persist_uncached"):
+            outs += [entry] if name == "prepare" else []  # later stages depend on its manifest instead
+        elif dataset in nodes.inputs():
+            deps.append(path)
+        else:
+            (metrics if mark == "metric" else outs).append(entry)
+    stage = {
+        "cmd": f"kedro run --pipeline={name} --env={env} --tags={stage_tag(name)}",
+        "deps": deps,
+        "params": _parameters(project, folders, nodes),
+        "outs": outs,
+        "metrics": metrics,
+    }
+    return {key: value for key, value in stage.items() if value}
+
+
+def _stored(project: Path, nodes: Pipeline, catalog: DataCatalog) -> list[tuple[str, str, str | None]]:
+    paths = {name: getattr(catalog.get(name), "filepath", None) for name in sorted(nodes.datasets())}
+    return [
+        (name, path.relative_to(project).as_posix(), marked(catalog, name, "dvc"))
+        for name, path in paths.items()
+        if path and marked(catalog, name, "dvc") != "hidden"
+    ]
+
+
+def _parameters(project: Path, folders: list[Path], nodes: Pipeline) -> list[dict[str, list[str]]]:
+    used = {name.removeprefix("params:").split(".")[0] for name in nodes.inputs() if name.startswith("params:")}
+    entries = []
+    for path in (path for folder in folders for path in sorted(folder.glob("parameters*.yml"))):
+        values = yaml.safe_load(path.read_text(encoding="utf-8"))
+        keys = [key for key in values if key in used | {"preset"}]
+        for preset, parts in values.get("presets", {}).items():
+            keys += [f"presets.{preset}.{key}" for key in parts if key in used]
+        entries += [{path.relative_to(project).as_posix(): keys}] if keys else []
+    return entries
+
+
+if __name__ == "__main__":
+    for target, text in generate(Path.cwd()).items():
+        Path(target).parent.mkdir(parents=True, exist_ok=True)
+        Path(target).write_text(text, encoding="utf-8")

@@ -1,0 +1,101 @@
+"""The shape of all parameters. Every value is in ``conf/``; here are only types and limits."""
+
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from au_pipeline.bounds import bounded
+from au_pipeline.corpora.label_table import TableOptions
+from au_pipeline.crops.recipe import CropRecipe
+from au_pipeline.errors import UserError
+from au_pipeline.evaluation.folds import FoldSettings
+from au_pipeline.methods.piap_df.settings import PiapSettings
+from au_pipeline.preparation.shards import PreparationSettings
+from au_pipeline.rendering.corpus import CorpusPlan
+from au_pipeline.training.settings import TrainerSettings
+
+RENDERED = "rendered"
+
+
+@dataclass(frozen=True)
+class CorpusSettings:
+    name: str
+    source: Literal["rendered", "table"]
+    path: Path | None
+    aus: list[int] | None
+    columns: dict[str, str]
+    first_frame: Literal[0, 1]
+    present_from: int = bounded(ge=1, le=5)
+
+    def __post_init__(self) -> None:
+        if self.source == "table" and self.path is None:
+            raise ValueError("say where the label table is, with --params corpus.path=labels.csv")
+        if self.is_rendered and self.path is not None:
+            raise ValueError("the demo is rendered, and has no path; for your own table add --env custom")
+
+    @property
+    def is_rendered(self) -> bool:
+        return self.source == RENDERED
+
+    @property
+    def table_options(self) -> TableOptions:
+        return TableOptions(self.first_frame, self.present_from, self.aus, self.columns)
+
+
+@dataclass(frozen=True)
+class AuxiliarySettings:
+    """People for each auxiliary task: "rendered", the path of a table, or None for a substitute."""
+
+    landmarks: str | None
+    identity: str | None
+    validation_share: float = bounded(gt=0, lt=1)
+
+
+@dataclass(frozen=True)
+class RenderingSettings:
+    corpus: CorpusPlan
+    auxiliary: CorpusPlan
+
+
+class Parameters(BaseModel):
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False)
+
+    run_name: str = Field(pattern=r"^\w[\w.-]*$", max_length=100)
+    preset: str
+    seed: int = Field(ge=0, lt=2**32)
+    refit: bool
+    corpus: CorpusSettings
+    auxiliary: AuxiliarySettings
+    rendering: RenderingSettings
+    folds: FoldSettings
+    preparation: PreparationSettings
+    crops: CropRecipe
+    trainer: TrainerSettings
+    piap_df: PiapSettings
+
+
+def validate(values: dict[str, Any]) -> Parameters:
+    """Typed parameters, or an error that lists each wrong one."""
+    try:
+        return Parameters.model_validate(values)
+    except ValidationError as error:
+        faults = "".join(f"\n  {_describe(fault, values)}" for fault in error.errors())
+        raise UserError(f"Wrong parameters, in --params or conf/:{faults}") from error
+
+
+def _describe(fault: Any, values: Any) -> str:
+    *parents, key = fault["loc"]
+    name = ".".join(map(str, fault["loc"]))
+    if fault["type"] in ("extra_forbidden", "unexpected_keyword_argument"):
+        for parent in parents:
+            values = values[parent]
+        others = [other for other in values if other != key]
+        close = get_close_matches(str(key), others, n=1)
+        hint = f"Did you mean {close[0]}?" if close else f"At that level there are: {', '.join(others)}."
+        return f"{name}: there is no such parameter. {hint}"
+    if fault["type"] in ("value_error", "missing"):
+        return f"{name}: {fault['msg'].removeprefix('Value error, ')}."
+    return f"{name}: {fault['msg']}, not {fault['input']!r}."

@@ -1,0 +1,1 @@
+"""PIAP-DF: its stages, report and export."""

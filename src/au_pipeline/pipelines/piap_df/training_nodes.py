@@ -1,0 +1,100 @@
+"""PIAP-DF's stages, each mapped over the folds. Torch is imported only when a node runs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from au_pipeline.crops.recipe import CropRecipe
+from au_pipeline.crops.store import CropStore
+from au_pipeline.facs import aus_in
+from au_pipeline.methods.piap_df.settings import PiapSettings
+from au_pipeline.preparation.people import IDENTITY, LANDMARKS
+from au_pipeline.progress import console
+from au_pipeline.training.settings import TrainerSettings
+from au_pipeline.training.trained import Trained
+
+if TYPE_CHECKING:
+    from au_pipeline.methods.piap_df.method import PiapDf
+
+FoldFrames = dict[str, pd.DataFrame]
+Trainings = dict[str, Trained]
+
+_CROP_COLUMNS = ["person", "part", "shard", "slot"]
+
+
+def set_up(
+    settings: PiapSettings,
+    trainer: TrainerSettings,
+    recipe: CropRecipe,
+    seed: int,
+    shards: Path,
+    checkpoints: Path,
+) -> PiapDf:
+    """Needs no data, so that a wrong device or encoder, or a failed download, stops the run at its start."""
+    from au_pipeline.methods.piap_df.method import PiapDf
+    from au_pipeline.training.encoder import check_encoder
+    from au_pipeline.training.trainer import Trainer
+
+    method = PiapDf(Trainer(trainer, seed, CropStore(shards), recipe.size, checkpoints), settings)
+    check_encoder(settings.encoder, recipe.size)
+    precision = "bfloat16" if method.trainer.bfloat16 else "float32"
+    console.print(f"  {settings.encoder.name} at {recipe.size} px, on {method.trainer.device}, in {precision}")
+    return method
+
+
+def _train_auxiliary(
+    train: Callable[[str, pd.DataFrame], Trained], role: str, auxiliary: pd.DataFrame, fold_frames: FoldFrames
+) -> Trainings:
+    """Once for all folds on the task's own people or, if it has none, on each fold's frames."""
+    own = auxiliary[auxiliary["role"] == role]
+    if len(own):
+        return dict.fromkeys(fold_frames, train("All folds", own))
+    return {fold: train(f"Fold {fold}", frames) for fold, frames in fold_frames.items()}
+
+
+def with_landmarks(frames: pd.DataFrame, pi_labels: pd.DataFrame) -> pd.DataFrame:
+    return frames.merge(pi_labels, on=["role", "video", "frame"])
+
+
+def train_generator(
+    method: PiapDf, auxiliary: pd.DataFrame, fold_frames: FoldFrames, pi_labels: pd.DataFrame
+) -> Trainings:
+    aus = aus_in(fold_frames["0"])
+
+    def train(title: str, frames: pd.DataFrame) -> Trained:
+        return method.train_generator(title, with_landmarks(frames, pi_labels)[[*_CROP_COLUMNS, "landmarks"]], aus)
+
+    return _train_auxiliary(train, LANDMARKS, auxiliary, fold_frames)
+
+
+def train_identity(method: PiapDf, auxiliary: pd.DataFrame, fold_frames: FoldFrames) -> Trainings:
+    return _train_auxiliary(
+        lambda title, frames: method.train_identity(title, frames[_CROP_COLUMNS]),
+        IDENTITY,
+        auxiliary,
+        fold_frames,
+    )
+
+
+def train_joint(method: PiapDf, fold_frames: FoldFrames, generators: Trainings) -> Trainings:
+    return {fold: method.train_joint(f"Fold {fold}", frames, generators[fold]) for fold, frames in fold_frames.items()}
+
+
+def train_encoder(method: PiapDf, fold_frames: FoldFrames, joint: Trainings, identity: Trainings) -> Trainings:
+    return {
+        fold: method.train_encoder(f"Fold {fold}", frames, joint[fold], identity[fold])
+        for fold, frames in fold_frames.items()
+    }
+
+
+def train_student(
+    method: PiapDf, fold_frames: FoldFrames, joint: Trainings, identity: Trainings, starts: Trainings
+) -> Trainings:
+    return {
+        fold: method.train_student(f"Fold {fold}", frames, joint[fold], identity[fold], starts[fold])
+        for fold, frames in fold_frames.items()
+    }

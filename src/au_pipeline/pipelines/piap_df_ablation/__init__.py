@@ -1,0 +1,1 @@
+"""The seven rows of the ablation in the PIAP-DF paper."""

@@ -1,0 +1,45 @@
+"""The wiring of the ablation."""
+
+from kedro.pipeline import Node, Pipeline
+
+from au_pipeline.pipelines.piap_df.pipeline import AIDS, METHOD, create_training
+from au_pipeline.pipelines.piap_df_ablation import nodes
+from au_pipeline.pipelines.shared.pipeline import frames_to_score_node
+
+
+def create_pipeline() -> Pipeline:
+    rows = {name: row.dataset for name, row in nodes.ROWS.items()}
+    outputs = ["probabilities_by_row", "identity_probes"]
+    protocol = ["fold_frames", "labels", "folds", "corpus_summary", "piap_df_findings", "params:seed"]
+    return create_training() + Pipeline(
+        [
+            Node(nodes.train_plain, AIDS, "plain_encoder", name="train_encoder_alone"),
+            Node(nodes.train_with_pi, AIDS, "pi_encoder", name="train_with_PI_alone"),
+            Node(nodes.train_with_ap, AIDS, "ap_encoder", name="train_with_AP_alone"),
+            Node(
+                nodes.train_plain_student,
+                [*AIDS, "plain_encoder"],
+                "plain_student",
+                name="train_with_DF_alone",
+            ),
+            frames_to_score_node(),
+            Node(
+                nodes.predict_and_probe,
+                {"method": METHOD, "frames": "frames_to_score", **rows},
+                outputs,
+                name="predict_and_probe_identity",
+            ),
+            Node(
+                nodes.score_rows,
+                [*outputs, *protocol],
+                ["piap_df_ablation_metrics", "piap_df_ablation_predictions"],
+                name="score_seven_rows",
+            ),
+            Node(
+                nodes.write_report,
+                "piap_df_ablation_metrics",
+                "piap_df_ablation_report",
+                name="write_ablation_report",
+            ),
+        ]
+    )

@@ -1,0 +1,1 @@
+"""From a corpus to the crop store and the folds. Every method starts here."""

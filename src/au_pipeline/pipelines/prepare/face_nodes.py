@@ -1,0 +1,38 @@
+"""From files to crops, and to the landmarks from which PI maps are drawn."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from au_pipeline.crops.recipe import CropRecipe
+from au_pipeline.preparation import alignment, cropping, extraction, meshes, people
+from au_pipeline.preparation.shards import PreparationSettings
+
+
+def extract_frames(listed: pd.DataFrame) -> pd.DataFrame:
+    return people.without_corpus_people(extraction.list_frames(listed))
+
+
+def find_faces(frames: pd.DataFrame, preparation: PreparationSettings, folder: Path) -> pd.DataFrame:
+    return meshes.find_faces(frames, folder, preparation.workers)
+
+
+def align_faces(
+    faces: pd.DataFrame, recipe: CropRecipe, preparation: PreparationSettings, folder: Path
+) -> pd.DataFrame:
+    return alignment.align_faces(faces, recipe, folder, preparation.workers)
+
+
+def store_crops(
+    aligned: pd.DataFrame, recipe: CropRecipe, preparation: PreparationSettings, folder: Path
+) -> pd.DataFrame:
+    """The crop store's manifest: a row for each frame that has a face. It holds no path of this machine."""
+    stored = cropping.store_crops(aligned, recipe, folder, preparation)
+    return stored.loc[stored["face_found"], ["role", "subject", "video", "frame", "shard", "slot"]]
+
+
+def label_pi_maps(aligned: pd.DataFrame, folder: Path) -> pd.DataFrame:
+    """Each crop's landmarks. The maps themselves, 17 channels a frame, are drawn from them on demand."""
+    faces = aligned[aligned["face_found"] & (aligned["role"] != people.IDENTITY)]
+    points = alignment.landmarks_in_crops(faces, folder).reshape(len(faces), 68 * 2)
+    return faces[["role", "video", "frame"]].assign(landmarks=list(points), from_mesh=faces["landmarks"] == "")

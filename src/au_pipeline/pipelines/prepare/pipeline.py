@@ -1,0 +1,78 @@
+"""The wiring of preparation."""
+
+from kedro.pipeline import Node, Pipeline
+
+from au_pipeline.pipelines.prepare import corpus_nodes, face_nodes, fold_nodes
+
+_RENDERING = ["params:rendering", "params:preparation", "rendered_videos"]
+_SHARDS = ["params:preparation", "shard_folder"]
+
+
+def create_pipeline() -> Pipeline:
+    return Pipeline(
+        [
+            Node(
+                corpus_nodes.provide_corpus,
+                ["params:corpus", *_RENDERING],
+                "label_table",
+                name="find_or_render_corpus",
+            ),
+            Node(corpus_nodes.read_labels, ["label_table", "params:corpus"], "label_rows", name="read_labels"),
+            Node(
+                corpus_nodes.check_files,
+                ["label_rows", "params:corpus", *_SHARDS],
+                ["labels", "corpus_files"],
+                name="check_files",
+            ),
+            Node(
+                fold_nodes.assign_folds,
+                ["labels", "params:folds", "params:seed", "params:refit"],
+                "folds",
+                name="assign_folds_by_person",
+            ),
+            Node(
+                corpus_nodes.add_auxiliary_people,
+                ["corpus_files", "params:corpus", "params:auxiliary", *_RENDERING, "shard_folder"],
+                "all_files",
+                name="gather_auxiliary_people",
+            ),
+            Node(face_nodes.extract_frames, "all_files", "frames", name="extract_frames"),
+            Node(face_nodes.find_faces, ["frames", *_SHARDS], "faces", name="find_and_track_faces"),
+            Node(
+                face_nodes.align_faces,
+                ["faces", "params:crops", *_SHARDS],
+                "aligned_faces",
+                name="align_faces",
+            ),
+            Node(
+                face_nodes.store_crops,
+                ["aligned_faces", "params:crops", *_SHARDS],
+                "crop_store",
+                name="store_crops",
+            ),
+            Node(
+                face_nodes.label_pi_maps,
+                ["aligned_faces", "shard_folder"],
+                "pi_map_labels",
+                name="make_PI_map_labels",
+            ),
+            Node(
+                fold_nodes.hide_test_people,
+                ["crop_store", "labels", "folds", "params:corpus"],
+                "fold_frames",
+                name="hide_test_people",
+            ),
+            Node(
+                fold_nodes.split_auxiliary_people,
+                ["crop_store", "params:auxiliary", "params:seed"],
+                "auxiliary_frames",
+                name="split_auxiliary_people",
+            ),
+            Node(
+                fold_nodes.summarise_corpus,
+                ["all_files", "faces", "labels", "auxiliary_frames", "params:corpus"],
+                "corpus_summary",
+                name="summarise_corpus",
+            ),
+        ]
+    )

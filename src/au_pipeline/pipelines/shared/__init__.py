@@ -1,0 +1,1 @@
+"""Nodes that every method uses: prediction, thresholds, scores and bundles."""

@@ -1,0 +1,42 @@
+"""Running each fold's model on its validation and test people."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from au_pipeline.corpora.summary import CorpusSummary
+from au_pipeline.evaluation.folds import Fold, refuse_seen_people
+from au_pipeline.evaluation.out_of_fold import KEYS
+from au_pipeline.preparation.people import CORPUS, person_name
+from au_pipeline.progress import track
+from au_pipeline.training.trained import Trained
+
+
+def frames_to_score(
+    crops: pd.DataFrame, labels: pd.DataFrame, folds: dict[str, Fold], corpus: CorpusSummary
+) -> pd.DataFrame:
+    """Which crops each fold's model is asked about, without their labels."""
+    coded = crops[crops["role"] == CORPUS].merge(labels[KEYS], on=KEYS)
+    places = [
+        (name, part, subject)
+        for name, fold in folds.items()
+        for part in ("validation", "test")
+        for subject in getattr(fold, part)
+    ]
+    frames = pd.DataFrame(places, columns=["fold", "part", "subject"]).merge(coded, on="subject")
+    return frames.assign(person=person_name(corpus.name, frames["subject"]))
+
+
+def each_fold(
+    frames: pd.DataFrame, models: dict[str, Trained], title: str = "Folds"
+) -> Iterator[tuple[Trained, pd.DataFrame]]:
+    """Each fold's model with its rows of ``frames``, once it is certain that it never saw their test people."""
+    for fold, trained in track(models.items(), title, len(models)):
+        rows = frames[frames["fold"] == fold]
+        refuse_seen_people(trained.people_seen, rows["person"][rows["part"] == "test"])
+        yield trained, rows
+
+
+def probability_table(rows: pd.DataFrame, probabilities: np.ndarray, aus: list[str]) -> pd.DataFrame:
+    return pd.concat([rows[["fold", "part", *KEYS]], pd.DataFrame(probabilities, rows.index, aus)], axis=1)

@@ -1,0 +1,69 @@
+"""From a method's probabilities to thresholds and scores."""
+
+from dataclasses import asdict
+from typing import Any
+
+import pandas as pd
+
+from au_pipeline.corpora.summary import CorpusSummary
+from au_pipeline.evaluation.folds import REFIT, Fold
+from au_pipeline.evaluation.metrics import score_predictions
+from au_pipeline.evaluation.out_of_fold import KEYS
+from au_pipeline.evaluation.thresholds import tune_threshold
+from au_pipeline.facs import au_columns
+
+
+def validation_rows(probabilities: pd.DataFrame, fold: str, frames: pd.DataFrame) -> pd.DataFrame:
+    """A fold's validation probabilities beside their labels, which come from the fold's own frames."""
+    rows = probabilities[(probabilities["fold"] == fold) & (probabilities["part"] == "validation")]
+    aus = au_columns(rows)
+    return rows[[*KEYS, *aus]].merge(frames[[*KEYS, *aus]], on=KEYS, suffixes=("", "_true"))
+
+
+def tune_thresholds(probabilities: pd.DataFrame, fold_frames: dict[str, pd.DataFrame]) -> dict[str, dict[str, float]]:
+    thresholds = {}
+    for fold, frames in fold_frames.items():
+        rows = validation_rows(probabilities, fold, frames)
+        thresholds[fold] = {
+            au: tune_threshold(rows[au].to_numpy(), rows[f"{au}_true"].to_numpy()) for au in au_columns(rows)
+        }
+    return thresholds
+
+
+def score(
+    predictions: pd.DataFrame,
+    folds: dict[str, Fold],
+    corpus: CorpusSummary,
+    findings: dict[str, Any],
+    seed: int,
+) -> dict[str, Any]:
+    """The contents of metrics.json. ``findings`` are the method's own entries, ``notes`` among them."""
+    without_face = int((~predictions["face_found"]).sum())
+    by_fold = predictions.groupby("fold")
+    return {
+        **score_predictions(predictions, seed),
+        **findings,
+        "notes": [*_corpus_notes(corpus, without_face), *findings["notes"]],
+        "corpus": asdict(corpus),
+        "frames_without_face": without_face,
+        "per_fold": {str(fold): score_predictions(rows, seed)["mean"] for fold, rows in by_fold},
+        "folds": [asdict(fold) for name, fold in folds.items() if name != REFIT],
+    }
+
+
+def _corpus_notes(corpus: CorpusSummary, without_face: int) -> list[str]:
+    notes = {
+        "These scores are on rendered faces, and do not show how the method does on real ones.": corpus.rendered,
+        "The table has no subject column, so each file, with any exact copies, counts as a person. If someone is in several files, "
+        "they can be in both training and test, and the scores will be too high.": not corpus.has_subjects,
+        f"No face was found in {without_face:,} of the coded frames. They are scored as absent.": without_face,
+        f"{corpus.auxiliary_people_left_out:,} auxiliary people were left out, because they have the name or a "
+        "file of someone in the corpus.": corpus.auxiliary_people_left_out,
+    }
+    return [note for note, applies in notes.items() if applies]
+
+
+def headline(metrics: dict[str, Any]) -> dict[str, float]:
+    """The few figures that `dvc metrics show` has room for."""
+    means = {name: value for name, value in metrics["mean"].items() if isinstance(value, float)}
+    return {f"{name}_rendered" if metrics["corpus"]["rendered"] else name: value for name, value in means.items()}

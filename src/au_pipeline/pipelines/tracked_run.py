@@ -1,0 +1,92 @@
+"""One MLflow run, with a child for each fold."""
+
+import re
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from mlflow.entities import Metric, Param
+from mlflow.utils.git_utils import get_git_commit
+from pydantic_core import to_jsonable_python
+
+from au_pipeline import __version__
+from au_pipeline.pipelines.tracking_store import open_store
+from au_pipeline.training.trained import Trained
+
+
+def _flatten(values: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in values.items():
+        name = prefix + re.sub(r"[^\w.-]", "_", key)  # MLflow refuses other characters
+        yield from _flatten(value, f"{name}.") if isinstance(value, dict) else [(name, value)]
+
+
+def _numbers(scores: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, float]]:
+    for name, value in _flatten(scores, prefix):
+        if isinstance(value, list):
+            yield from zip([f"{name}.low", f"{name}.high"], value, strict=True)
+        elif isinstance(value, float):
+            yield name, value
+
+
+class TrackedRun:
+    def __init__(self, project: Path, method: str, parameters: dict[str, Any]) -> None:
+        self._client, self._experiment = open_store(project)
+        corpus = parameters["corpus"]
+        self._tags = {
+            "method": method,
+            "corpus": corpus.name,
+            "run_name": parameters["run_name"],
+            "faces": "rendered" if corpus.is_rendered else "real",
+            "version": __version__,
+        }
+        if commit := get_git_commit(str(project)):
+            self._tags |= {"git_commit": commit, "mlflow.source.git.commit": commit}
+        name = f"{method} {corpus.name}{' (rendered)' * corpus.is_rendered} {parameters['run_name']}"
+        self._parent = self._client.create_run(self._experiment, tags=self._tags, run_name=name).info.run_id
+        self._children: dict[str, str] = {}
+        values = _flatten(to_jsonable_python(parameters))
+        self._client.log_batch(self._parent, params=[Param(key, str(value)) for key, value in values])
+
+    def log_curves(self, stage: str, trainings: dict[str, Trained]) -> None:
+        for fold, trained in trainings.items():
+            points = [
+                (f"{stage}.{name}", value, int(row["epoch"]))
+                for row in trained.curve
+                for name, value in row.items()
+                if name != "epoch"
+            ]
+            self._log(self._child(fold), points)
+
+    def log_scores(self, metrics: dict[str, Any]) -> None:
+        """Means under their bare names, so that runs of any method and corpus line up in a comparison."""
+        scores = [
+            *_numbers(metrics["mean"]),
+            *_numbers(metrics["per_au"]),
+            *_numbers(metrics.get("auxiliary", {})),
+        ]
+        for row, variant in metrics.get("variants", {}).items():
+            scores += _numbers(variant["mean"], f"{row}.")
+        self._log(self._parent, [(name, value, 0) for name, value in scores])
+        self._client.set_tag(self._parent, "data_fingerprint", metrics["corpus"]["fingerprint"])
+        for fold, means in metrics["per_fold"].items():
+            self._log(self._child(fold), [(name, value, 0) for name, value in _numbers(means)])
+
+    def log_path(self, path: Path) -> None:
+        self._client.log_artifact(self._parent, str(path))
+
+    def close(self, status: str) -> None:
+        for run in [*self._children.values(), self._parent]:
+            self._client.set_terminated(run, status)
+
+    def _child(self, fold: str) -> str:
+        if fold not in self._children:
+            tags = self._tags | {"mlflow.parentRunId": self._parent, "fold": fold}
+            self._children[fold] = self._client.create_run(
+                self._experiment, tags=tags, run_name=f"fold {fold}"
+            ).info.run_id
+        return self._children[fold]
+
+    def _log(self, run: str, points: list[tuple[str, float, int]]) -> None:
+        now = int(time.time() * 1000)
+        self._client.log_batch(run, metrics=[Metric(name, value, now, step) for name, value, step in points])

@@ -1,0 +1,1 @@
+"""From a corpus to stored crops. Every step is parallel over videos, and resumes."""

@@ -1,0 +1,88 @@
+"""The tables of scores, as text cells that the terminal and the pages both show."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from au_pipeline.facs import AU_NAMES
+
+_SCORES = {"f1": "F1", "f1_at_half": "F1 at 0.5", "auc": "AUC", "baseline_f1": "Baseline F1"}
+
+
+@dataclass(frozen=True)
+class Cell:
+    value: str
+    interval: str = ""
+
+
+@dataclass(frozen=True)
+class Table:
+    """The last row is the one that matters most."""
+
+    header: list[str]
+    rows: list[list[Cell]]
+
+
+def score_cell(scores: dict[str, Any], name: str) -> Cell:
+    if scores[name] is None:
+        return Cell("n/a")
+    low_high = scores.get(f"{name}_interval")
+    return Cell(f"{scores[name]:.3f}", f"{low_high[0]:.2f}-{low_high[1]:.2f}" if low_high else "")
+
+
+def au_title(au: str) -> str:
+    return f"{au} {AU_NAMES.get(int(au[2:]), '')}".strip()
+
+
+def corpus_line(metrics: dict[str, Any]) -> str:
+    corpus = metrics["corpus"]
+    return (
+        f"Corpus {corpus['name']}, {'rendered' if corpus['rendered'] else 'real'} faces: {corpus['people']:,} "
+        f"{'people' if corpus['has_subjects'] else 'files'}, {corpus['coded_frames']:,} coded frames, "
+        f"{len(metrics['folds'])} folds by {'person' if corpus['has_subjects'] else 'file'}."
+    )
+
+
+def au_table(metrics: dict[str, Any]) -> Table:
+    named = {au_title(au): scores for au, scores in metrics["per_au"].items()} | {"Mean": metrics["mean"]}
+    rows = [[Cell(title), *(score_cell(scores, name) for name in _SCORES)] for title, scores in named.items()]
+    return Table(["AU", *_SCORES.values()], rows)
+
+
+def variant_table(metrics: dict[str, Any]) -> Table:
+    names = ["f1", "f1_at_half", "auc", "identity_probe"]
+    blank = Cell("")
+    chance = score_cell(next(iter(metrics["variants"].values()))["mean"], "identity_chance")
+    rows = [
+        [
+            Cell("Baseline"),
+            score_cell(metrics["mean"], "baseline_f1"),
+            blank,
+            Cell("0.500"),
+            Cell(chance.value),
+            blank,
+        ]
+    ]
+    for variant in metrics["variants"].values():
+        scores = [score_cell(variant["mean"], name) for name in names]
+        rows.append([Cell(variant["title"]), *scores, score_cell(variant, "paper_f1")])
+    return Table(["Variant", "F1", "F1 at 0.5", "AUC", "Identity probe", "Paper's F1 (BP4D)"], rows)
+
+
+def variant_au_table(metrics: dict[str, Any]) -> Table:
+    variants = metrics["variants"].values()
+    rows = [
+        [
+            Cell(au_title(au)),
+            score_cell(scores, "baseline_f1"),
+            *(score_cell(v["per_au"][au], "f1") for v in variants),
+        ]
+        for au, scores in metrics["per_au"].items()
+    ]
+    rows.append(
+        [
+            Cell("Mean"),
+            score_cell(metrics["mean"], "baseline_f1"),
+            *(score_cell(v["mean"], "f1") for v in variants),
+        ]
+    )
+    return Table(["AU", "Baseline", *(variant["title"] for variant in variants)], rows)

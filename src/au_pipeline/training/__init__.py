@@ -1,0 +1,1 @@
+"""What every neural method shares: the loop, batches, augmentation, checkpoints and export."""

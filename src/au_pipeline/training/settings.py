@@ -1,0 +1,50 @@
+"""Training parameters. Their values are in ``conf/``."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from au_pipeline.bounds import bounded
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """AdamW with a short warm-up and cosine decay. A small corpus is repeated to fill ``min_epoch_steps``."""
+
+    epochs: int = bounded(ge=1)
+    min_epoch_steps: int = bounded(ge=1)
+    max_epoch_steps: int | None = bounded(ge=1)
+    batch_size: int = bounded(ge=2)
+    learning_rate: float = bounded(gt=0)
+
+    def epoch_steps(self, frames: int) -> int:
+        steps = max(self.min_epoch_steps, round(frames / self.batch_size))
+        return min(steps, self.max_epoch_steps or steps)
+
+
+@dataclass(frozen=True)
+class Augmentation:
+    """The largest random change of each kind. All but ``degrees`` and ``mirror`` are fractions."""
+
+    mirror: bool
+    degrees: float = bounded(ge=0, le=180)
+    zoom: float = bounded(ge=0, lt=1)
+    shift: float = bounded(ge=0, lt=1)
+    light: float = bounded(ge=0, lt=1)
+    colour: float = bounded(ge=0, lt=1)
+
+
+@dataclass(frozen=True)
+class TrainerSettings:
+    device: Literal["auto", "cpu", "cuda", "mps"]
+    precision: Literal["auto", "float32", "bfloat16"]
+    augmentation: Augmentation
+    weight_decay: float = bounded(ge=0)
+    checkpoint_seconds: float = bounded(ge=0)
+
+
+@dataclass(frozen=True)
+class EncoderSettings:
+    """A timm model's name, and whether it starts from its published weights."""
+
+    name: str
+    pretrained: bool
