@@ -19,9 +19,7 @@ def check_file(path: Path) -> None:
         with path.open("rb") as file:
             declared = _declared_size(file)
     except OSError as error:
-        raise UserError(
-            f"Cannot read {path}: {error.strerror}. Check the path and its permissions."
-        ) from error
+        raise UserError(f"Cannot read {path}: {error.strerror}. Check the path and its permissions.") from error
     if size == 0:
         raise UserError(f"Cannot read {path}: the file is empty. Copy it again from its source.")
     if size < declared:

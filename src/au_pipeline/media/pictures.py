@@ -22,6 +22,17 @@ def read_picture(path: str | Path) -> np.ndarray:
         return np.array(_as_rgb(image))
 
 
+def picture_from_array(array: np.ndarray) -> np.ndarray:
+    """RGB bytes from an array of grey, RGB or RGBA bytes."""
+    is_one_picture = array.ndim >= 2 and array.shape[2:] in ((), (3,), (4,)) and array.size > 0
+    if array.dtype != np.uint8 or not is_one_picture:
+        raise UserError(
+            f"Cannot read an array of {array.dtype} with shape {array.shape} as a picture. "
+            "Give uint8 values from 0 to 255, shaped (height, width, 3), in RGB order."
+        )
+    return np.array(_as_rgb(Image.fromarray(array)))
+
+
 def check_picture(path: str | Path) -> None:
     """Refuse a picture whose header cannot be read, without decoding it."""
     with _opened(Path(path)):
@@ -32,7 +43,11 @@ def check_picture(path: str | Path) -> None:
 def _opened(path: Path) -> Iterator[Image.Image]:
     check_file(path)
     try:
-        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as image:
+        with (
+            warnings.catch_warnings(action="ignore"),
+            path.open("rb") as file,  # given a name, Pillow maps the file and scrambles a turned TIFF
+            Image.open(file, formats=_FORMATS) as image,
+        ):
             yield image
     except Image.DecompressionBombError as error:
         raise UserError(

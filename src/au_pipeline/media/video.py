@@ -68,9 +68,7 @@ def _opened(path: Path) -> Iterator[av.VideoStream]:
             streams[0].codec_context.thread_count = 1  # callers use the cores, with a process each
             yield streams[0]
     except av.FFmpegError as error:
-        raise UserError(
-            f"Cannot read {path}: it is damaged or is not a video ({error.strerror}). {_REMEDY}"
-        ) from error
+        raise UserError(f"Cannot read {path}: it is damaged or is not a video ({error.strerror}). {_REMEDY}") from error
 
 
 def _packets(stream: av.VideoStream) -> Iterator[av.Packet]:
