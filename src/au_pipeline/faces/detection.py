@@ -57,7 +57,5 @@ def _anchors(grids: tuple[tuple[int, int], ...]) -> np.ndarray:
     anchors = []
     for cells, repeats in grids:
         centres = (np.arange(cells) + 0.5) / cells
-        anchors.append(
-            np.stack(np.meshgrid(centres, centres), axis=-1).reshape(-1, 2).repeat(repeats, axis=0)
-        )
+        anchors.append(np.stack(np.meshgrid(centres, centres), axis=-1).reshape(-1, 2).repeat(repeats, axis=0))
     return np.concatenate(anchors)

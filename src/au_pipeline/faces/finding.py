@@ -7,11 +7,12 @@ import numpy as np
 
 from au_pipeline.faces.detection import detect
 from au_pipeline.faces.face import Face
-from au_pipeline.faces.mesh import MeshFit, fit_mesh, plain_mesh_agrees
+from au_pipeline.faces.mesh import MeshFit, fit_mesh, second_opinion
 from au_pipeline.faces.region import Region
 
 _SURE_SCORE = 0.75
-_PADDED_VIEW = 1.6
+# The detectors miss a face that fills the picture, until there is room around it.
+_VIEW_SCALES = (1, 1.3, 2.5)
 
 
 @dataclass(frozen=True)
@@ -24,9 +25,10 @@ class Sighting:
 
 def find_faces(picture: np.ndarray) -> list[Face]:
     """The faces of a still RGB picture, numbered from the largest."""
-    # The detectors miss a face that fills the picture, until there is room around it.
-    sightings = search(picture) or search(picture, view_scale=_PADDED_VIEW)
-    return [sighting.fit.as_face(track) for track, sighting in enumerate(sightings)]
+    for view_scale in _VIEW_SCALES:
+        if sightings := search(picture, view_scale=view_scale):
+            return [sighting.fit.as_face(track) for track, sighting in enumerate(sightings)]
+    return []
 
 
 def search(picture: np.ndarray, known: Sequence[Region] = (), view_scale: float = 1) -> list[Sighting]:
@@ -42,7 +44,7 @@ def search(picture: np.ndarray, known: Sequence[Region] = (), view_scale: float 
         if not fit.shows_face or is_taken(fit.region, taken):
             continue
         sure = detection.score >= _SURE_SCORE
-        if sure or plain_mesh_agrees(picture, region):
+        if sure or second_opinion(picture, region) >= 0:
             sightings.append(Sighting(fit, sure))
             taken.append(fit.region)
     return sorted(sightings, key=lambda sighting: -sighting.fit.as_face(0).size)

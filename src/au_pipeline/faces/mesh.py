@@ -54,19 +54,17 @@ def fit_mesh(picture: np.ndarray, region: Region) -> MeshFit:
         mesh[indices, :2] = points.reshape(-1, 2)
     mesh[_SKIN_POINTS:, :2] = np.concatenate([left_iris, right_iris]).reshape(-1, 2)
     # The network gives irises no depth, so each takes that of its eyelids.
-    mesh[_SKIN_POINTS:, 2] = np.repeat(
-        [mesh[eye[:_EYELID_POINTS], 2].mean() for eye in _patch_indices()[1:]], 5
-    )
+    mesh[_SKIN_POINTS:, 2] = np.repeat([mesh[eye[:_EYELID_POINTS], 2].mean() for eye in _patch_indices()[1:]], 5)
     mesh[:, :2] = region.to_picture(mesh[:, :2], _SIZE)
     mesh[:, 2] *= region.side / _SIZE
     return MeshFit(mesh, (1 + math.tanh(logit.item() / 2)) / 2)
 
 
-def plain_mesh_agrees(picture: np.ndarray, region: Region) -> bool:
-    """A second opinion on whether a region shows a face: the attention mesh also believes in lettering."""
+def second_opinion(picture: np.ndarray, region: Region) -> float:
+    """The plain mesh's log-odds that a region shows a face. The attention mesh also believes in lettering."""
     pixels = region.sample(picture, _SIZE, cv2.BORDER_REPLICATE)
     _, logit = network("plain_mesh").run(None, {"pixels": pixels})
-    return logit.item() >= 0
+    return logit.item()
 
 
 @cache

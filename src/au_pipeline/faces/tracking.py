@@ -10,7 +10,7 @@ import numpy as np
 
 from au_pipeline.faces.face import Face
 from au_pipeline.faces.finding import find_faces, is_taken, search
-from au_pipeline.faces.mesh import MeshFit, fit_mesh, plain_mesh_agrees
+from au_pipeline.faces.mesh import MeshFit, fit_mesh, second_opinion
 from au_pipeline.faces.region import Region
 from au_pipeline.media.frames import read_frames
 from au_pipeline.media.kinds import is_picture
@@ -18,6 +18,8 @@ from au_pipeline.media.video import Frame
 
 _FRAMES_BETWEEN_SEARCHES = 10
 _FRAMES_TO_CONFIRM = 3
+# A face printed on a shirt hovers below this; real ones are mostly above 10.
+_LOG_ODDS_TO_CONFIRM = 4
 
 
 def track_faces(path: str | Path) -> Iterator[tuple[Frame, list[Face]]]:
@@ -64,9 +66,8 @@ class _Track:
         region = self.fit.region
         self.fit = fit_mesh(picture, region)
         self.length += 1
-        # The attention mesh alone would hold on to a face printed on a shirt.
         trusted = self.sure or self.number is not None
-        return self.fit.shows_face and (trusted or plain_mesh_agrees(picture, region))
+        return self.fit.shows_face and (trusted or second_opinion(picture, region) >= _LOG_ODDS_TO_CONFIRM)
 
 
 class _Tracker:

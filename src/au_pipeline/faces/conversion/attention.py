@@ -14,9 +14,7 @@ from au_pipeline.faces.conversion.graph import Graph, Value, integers
 def landmarks_to_matrix(graph: Graph, landmarks: Value, settings: dict[str, Any]) -> str:
     """The map from a patch onto the enlarged box of some landmarks, turned so that two of them are level."""
     flat = graph.add("MatMul", graph.reshape(landmarks, -1, 3), np.eye(3, 2))
-    left, right = (
-        graph.add("Gather", flat, integers(settings[f"{side}_rotation_idx"])) for side in ("left", "right")
-    )
+    left, right = (graph.add("Gather", flat, integers(settings[f"{side}_rotation_idx"])) for side in ("left", "right"))
     across = graph.add("LpNormalization", graph.add("Sub", right, left))
     down = graph.add("MatMul", across, np.array([[0.0, 1.0], [-1.0, 0.0]]))
     axes = graph.add("Transpose", graph.add("Concat", across, down, axis=0))

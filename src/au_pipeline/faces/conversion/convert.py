@@ -60,9 +60,7 @@ def _translate(
         case "CONV_2D":
             options = _options(operator, tflite.Conv2DOptions)
             weights = inputs[1].transpose(_CHANNELS_FIRST)
-            return _activated(
-                graph, graph.add("Conv", first, weights, inputs[2], **_window(options)), options
-            )
+            return _activated(graph, graph.add("Conv", first, weights, inputs[2], **_window(options)), options)
         case "DEPTHWISE_CONV_2D":
             options = _options(operator, tflite.DepthwiseConv2DOptions)
             weights = inputs[1].transpose(3, 0, 1, 2)
@@ -71,9 +69,7 @@ def _translate(
         case "MAX_POOL_2D":
             options = _options(operator, tflite.Pool2DOptions)
             kernel = [options.FilterHeight(), options.FilterWidth()]
-            return _activated(
-                graph, graph.add("MaxPool", first, kernel_shape=kernel, **_window(options)), options
-            )
+            return _activated(graph, graph.add("MaxPool", first, kernel_shape=kernel, **_window(options)), options)
         case "ADD":
             return _activated(graph, graph.add("Add", *inputs), _options(operator, tflite.AddOptions))
         case "MUL":
