@@ -33,8 +33,7 @@ preparation:
   raw_limit_gb: 8   # a larger crop store is kept as JPEG
 
 trainer:
-  device: auto      # cuda, mps or cpu
-  precision: auto   # bfloat16 or float32
+  device: auto  # cuda, mps or cpu
   weight_decay: 0.05
   checkpoint_seconds: 20
   augmentation: {mirror: true, degrees: 6, zoom: 0.06, shift: 0.03, light: 0.3, colour: 0.1}
@@ -42,7 +41,10 @@ trainer:
 presets:
   demo:
     crops: {size: 96, margin: 0.0}
+    trainer: {precision: float32}  # on a CPU, small depthwise convolutions are slower in bfloat16
   paper:
     crops: {size: 256, margin: 0.0}
+    trainer: {precision: auto}  # bfloat16 where the hardware has it
   smoke:
     crops: {size: 64, margin: 0.0}
+    trainer: {precision: auto}

@@ -14,13 +14,13 @@ piap_df:
 presets:
   demo:
     piap_df:
-      encoder: {name: resnet18.a1_in1k, pretrained: true}
+      encoder: {name: mobilenetv3_large_100.ra_in1k, pretrained: true}
       maps: {size: 24, generator_widths: [24, 48, 96], decoder_widths: [96, 48, 32]}
       schedules:
         generator: {epochs: 4, min_epoch_steps: 60, max_epoch_steps: 100, batch_size: 32, learning_rate: 0.01}
         identity: {epochs: 3, min_epoch_steps: 20, max_epoch_steps: 50, batch_size: 32, learning_rate: 0.001}
-        joint: {epochs: 2, min_epoch_steps: 20, max_epoch_steps: 60, batch_size: 32, learning_rate: 0.002}
-        encoder: {epochs: 5, min_epoch_steps: 30, max_epoch_steps: 140, batch_size: 32, learning_rate: 0.002}
+        joint: {epochs: 2, min_epoch_steps: 30, max_epoch_steps: 60, batch_size: 32, learning_rate: 0.002}
+        encoder: {epochs: 4, min_epoch_steps: 80, max_epoch_steps: 140, batch_size: 32, learning_rate: 0.002}
         feedback: {epochs: 2, min_epoch_steps: 10, max_epoch_steps: 15, batch_size: 32, learning_rate: 0.00005}
   paper:
     piap_df:

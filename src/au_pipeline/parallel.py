@@ -6,10 +6,12 @@ import signal
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
 from typing import TypeVar
 
 import cv2
 
+from au_pipeline.errors import UserError
 from au_pipeline.progress import track
 
 Job = TypeVar("Job")
@@ -37,6 +39,11 @@ def map_jobs(
         for future in track(as_completed(futures), description, len(jobs)):
             future.result()
         return [future.result() for future in futures]
+    except BrokenProcessPool as error:
+        raise UserError(
+            f"{description}: a worker process died, most likely for lack of memory. Run again with fewer "
+            "workers; finished work is kept."
+        ) from error
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -153,9 +153,7 @@ def test_accents_in_either_unicode_form_find_the_file(tmp_path, name):
 
 def test_repeated_rows_fill_each_other_in(folder):
     table = read(folder, "file,landmarks,AU1,AU2\nface.jpg,,1,\n./face.jpg,face.pts,TRUE,0\n")
-    assert table[["landmarks", "row", "AU01", "AU02"]].to_numpy().tolist() == [
-        [str(folder / "face.pts"), 2, 1, 0]
-    ]
+    assert table[["landmarks", "row", "AU01", "AU02"]].to_numpy().tolist() == [[str(folder / "face.pts"), 2, 1, 0]]
 
 
 def test_paths_do_not_depend_on_the_working_folder(folder, monkeypatch):

@@ -16,9 +16,7 @@ PLAN = CorpusPlan(people=2, frames=10, uncoded_frames=3, size=96, seed=0)
 
 
 def per_file(folder, measure):
-    return {
-        path.relative_to(folder).as_posix(): measure(path) for path in folder.rglob("*") if path.is_file()
-    }
+    return {path.relative_to(folder).as_posix(): measure(path) for path in folder.rglob("*") if path.is_file()}
 
 
 def contents(folder):

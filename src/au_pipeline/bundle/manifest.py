@@ -1,7 +1,7 @@
 """``model.json``: what a bundle predicts, from which parts, and where it came from."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -97,4 +97,4 @@ def read_manifest(folder: Path) -> Manifest:
 
 def _part(fields: dict[str, Any]) -> Part:
     inputs = [Input(**entry | {"recipe": CropRecipe(**entry["recipe"])}) for entry in fields["inputs"]]
-    return Part(**fields | {"inputs": inputs})
+    return replace(Part(**fields), inputs=inputs)

@@ -4,7 +4,7 @@ from importlib.util import find_spec
 
 import click
 
-DEMO_ENCODER = "resnet18.a1_in1k"
+DEMO_ENCODER = "mobilenetv3_large_100.ra_in1k"
 
 
 @click.command()

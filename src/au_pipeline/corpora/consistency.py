@@ -61,8 +61,7 @@ def merge_repeats(frames: pd.DataFrame, source: Path) -> pd.DataFrame:
                     source,
                     pair,
                     column.removesuffix("_intensity"),
-                    f"two rows for the same frame of {quoted(pair[0]['video'])} disagree. "
-                    "Correct or remove one.",
+                    f"two rows for the same frame of {quoted(pair[0]['video'])} disagree. Correct or remove one.",
                 )
         merged = repeats.groupby(FRAME_KEY, as_index=False).first().fillna({"landmarks": ""})
         frames = pd.concat([frames[~repeated], merged]).astype(frames.dtypes)

@@ -86,9 +86,7 @@ def _find_header(lines: list[str], marks_header: Callable[[str], bool]) -> tuple
     return max(candidates, key=likeness, default=(0, ","))
 
 
-def _records(
-    path: Path, lines: io.StringIO, delimiter: str, first_row: int
-) -> Iterator[tuple[int, list[str]]]:
+def _records(path: Path, lines: io.StringIO, delimiter: str, first_row: int) -> Iterator[tuple[int, list[str]]]:
     """Each record that is not blank, with the line on which it starts."""
     # Unless strict, an unclosed quote swallows the rest of the file.
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)

@@ -117,10 +117,7 @@ def _read_frames(videos: Sheet, columns: Columns, first_frame: int) -> np.ndarra
         return number - first_frame
 
     column = columns.keys.get("frame")
-    if column is None:
-        frames = np.full(len(videos.rows), WHOLE_VIDEO)
-    else:
-        frames = videos.parse(column, read_frame, np.int64)
+    frames = np.full(len(videos.rows), WHOLE_VIDEO) if column is None else videos.parse(column, read_frame, np.int64)
 
     unplaced = videos.where(frames == WHOLE_VIDEO)
     coded = [unplaced.parse(au, lambda cell: cell.lower() not in EMPTY, bool) for au in columns.aus.values()]

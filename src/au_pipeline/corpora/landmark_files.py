@@ -61,13 +61,9 @@ def _read_npy(path: Path, frames: np.ndarray) -> np.ndarray:
         # Unlike numpy.load, this accepts neither a pickle nor an archive.
         shapes = np.lib.format.open_memmap(path, mode="r")
     except (ValueError, SyntaxError, TokenError):
-        raise UserError(
-            f"{path} is damaged, or is not an array of numbers. Save it with numpy.save."
-        ) from None
+        raise UserError(f"{path} is damaged, or is not an array of numbers. Save it with numpy.save.") from None
     if shapes.shape[1:] != SHAPE or shapes.dtype.kind not in "fiu":
-        raise UserError(
-            f"{path} holds {shapes.dtype} of shape {shapes.shape}. Save numbers of shape (frames, 68, 2)."
-        )
+        raise UserError(f"{path} holds {shapes.dtype} of shape {shapes.shape}. Save numbers of shape (frames, 68, 2).")
     outside = (frames < 0) | (frames >= len(shapes))
     if outside.any():
         raise UserError(

@@ -44,7 +44,9 @@ def make_folds(subjects: Iterable[str], settings: FoldSettings, seed: int, refit
         raise UserError(f"folds.test_people names {strangers[0]!r}, who has no coded frame. Correct the list.")
     if len(listed) != len(set(listed)) or not all(groups):
         raise UserError("folds.test_people has an empty fold, or names a person twice. Correct the list.")
-    tests = {str(number): group for number, group in enumerate(groups)} | ({REFIT: []} if refit else {})
+    tests = {str(number): group for number, group in enumerate(groups)}
+    if refit:
+        tests[REFIT] = []
     folds = {}
     for name, test in tests.items():
         rest = people - set(test)

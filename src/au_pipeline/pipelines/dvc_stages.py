@@ -43,7 +43,7 @@ def generate(project: Path) -> dict[str, str]:
     texts = {}
     for file, (env, names) in FILES.items():
         with KedroSession.create(project, env=env) as session:
-            catalog = session.load_context().catalog
+            catalog = session.load_context().catalog  # type: ignore[attr-defined]
         wdir = {"wdir": "/".join([".."] * file.count("/"))} if "/" in file else {}
         stages = {name: wdir | _stage(project, env, name, catalog) for name in names}
         texts[file] = _HEADER + yaml.safe_dump({"stages": stages}, sort_keys=False)
@@ -60,7 +60,8 @@ def _stage(project: Path, env: str, name: str, catalog: Any) -> dict[str, Any]:
             for path in sorted(folder.glob("*.yml"))
             if not path.match("parameters*")
         ]
-    outs, metrics = [], []
+    outs: list[Any] = []
+    metrics: list[Any] = []
     for dataset, path, mark in _stored(project, nodes, catalog):
         entry = {path: dict(_FLAGS[mark])} if mark else path
         if mark in ("persist", "persist_uncached"):

@@ -46,9 +46,7 @@ def draw_palette(rng: np.random.Generator, anatomy: Anatomy) -> Palette:
     )
 
 
-def paint_texture(
-    rng: np.random.Generator, anatomy: Anatomy, palette: Palette, brow: np.ndarray
-) -> np.ndarray:
+def paint_texture(rng: np.random.Generator, anatomy: Anatomy, palette: Palette, brow: np.ndarray) -> np.ndarray:
     """The whole texture, with the brows drawn through the five points of ``brow`` and their mirror."""
     skin = _bare_skin(rng, anatomy.age)
     skin = blend(skin, palette.brows / palette.skin, _brows(rng, brow, anatomy.male))

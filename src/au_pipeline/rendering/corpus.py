@@ -69,9 +69,7 @@ class _Video:
 def render_corpus(plan: CorpusPlan, folder: Path, prefix: str, workers: int | None) -> Path:
     """Make ``folder`` hold the planned corpus, rendering only what is missing. Return its label table."""
     source = fingerprint([file_digest(path) for path in sorted(Path(__file__).parent.glob("*.py"))])
-    videos = [
-        _Video(folder, prefix, i, plan.frames, plan.size, plan.seed, source) for i in range(plan.people)
-    ]
+    videos = [_Video(folder, prefix, i, plan.frames, plan.size, plan.seed, source) for i in range(plan.people)]
     table = folder / "labels.csv"
     if missing := [video for video in videos if not video.is_finished()]:
         fetch_wheel_files(HEAD_FILES)

@@ -47,9 +47,7 @@ def draw_frame(
     turned = (vertices - _NECK) @ turn.T + _NECK
     vertices += person.follows_head[:, None] * (turned - vertices)
     points = _project(vertices - (turn @ (_FACE_CENTRE - _NECK) + _NECK), pose, len(background))
-    picture = draw_triangles(
-        points, surface.triangles, colours, surface.texels, person.texture, relief, background
-    )
+    picture = draw_triangles(points, surface.triangles, colours, surface.texels, person.texture, relief, background)
     return picture, _landmarks(person, points)[:, :2]
 
 

@@ -37,16 +37,12 @@ def draw_person(rng: np.random.Generator, anatomy: Anatomy) -> Person:
 
     flesh = surfaces.flesh(rng, anatomy, palette)
     eyes = [surfaces.eyeball(anatomy, part) for part in ("right_eye", "left_eye")]
-    surface = surfaces.join(
-        [flesh, *eyes, *surfaces.hair(rng, anatomy, palette), surfaces.shirt(rng, anatomy)]
-    )
+    surface = surfaces.join([flesh, *eyes, *surfaces.hair(rng, anatomy, palette), surfaces.shirt(rng, anatomy)])
     first, count = len(flesh.vertices), len(eyes[0].vertices)
     _, y, z = surface.vertices.T
 
     weights = landmark_weights().copy()
-    weights[17:27] = surface_weights(
-        np.vstack([brow[::-1] * (-1, 1), brow]), head.vertices, head.skin_triangles
-    )
+    weights[17:27] = surface_weights(np.vstack([brow[::-1] * (-1, 1), brow]), head.vertices, head.skin_triangles)
     corners = np.argpartition(-weights, 3)[:, :3]
     return Person(
         surface=surface,

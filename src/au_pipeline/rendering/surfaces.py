@@ -44,9 +44,7 @@ def flesh(rng: np.random.Generator, anatomy: Anatomy, palette: Palette) -> Surfa
     head = average_head()
     x, y, z = head.vertices.T
     colours = blend(palette.skin, palette.lips, head.lips)
-    colours *= (
-        1 - 0.4 * (smoothstep(head.lips, 0, 0.3) * smoothstep(np.abs(y - 6.607), 0.022, 0.004))[:, None]
-    )
+    colours *= 1 - 0.4 * (smoothstep(head.lips, 0, 0.3) * smoothstep(np.abs(y - 6.607), 0.022, 0.004))[:, None]
     colours = blend(colours, (0.5, 0.2, 0.2), head.mouth)
     colours = blend(colours, (0.07, 0.05, 0.05), _lashes() * rng.uniform(0.65, 0.8 if anatomy.male else 1))
     colours[head.parts["tongue"]] = (0.7, 0.33, 0.34)

@@ -79,9 +79,7 @@ def _pick(rng: np.random.Generator, frequencies: dict) -> tuple:
     return list(frequencies)[rng.choice(len(shares), p=shares / shares.sum())]
 
 
-def _add_event(
-    levels: np.ndarray, rng: np.random.Generator, aus: Combination, start: int, length: int
-) -> None:
+def _add_event(levels: np.ndarray, rng: np.random.Generator, aus: Combination, start: int, length: int) -> None:
     rise, fall = rng.uniform(2, 3, 2)
     knots = [start - 1, start - 1 + rise, start + length - fall, start + length]
     envelope = np.interp(np.arange(len(levels)), knots, [0, 1, 1, 0])

@@ -16,9 +16,7 @@ from au_pipeline.rendering.staging import draw_background, draw_lights, draw_pos
 FRAME_RATE = 10
 
 
-def film(
-    rng: np.random.Generator, levels: np.ndarray, size: int, path: Path
-) -> tuple[np.ndarray, np.ndarray]:
+def film(rng: np.random.Generator, levels: np.ndarray, size: int, path: Path) -> tuple[np.ndarray, np.ndarray]:
     """Write a video of a new person who acts out ``levels``. Return its intensities and landmarks."""
     anatomy = draw_anatomy(rng)
     person = draw_person(rng, anatomy)
@@ -33,9 +31,7 @@ def film(
         for frame, (pose, light) in enumerate(zip(poses, lights, strict=True)):
             picture, landmarks[frame] = draw_frame(person, weights[frame], pose, light, background)
             top, left = rng.integers(size), rng.integers(32)
-            yield cv2.addWeighted(
-                picture, 255, noise[top : top + size, left : left + size], 255, 0, dtype=cv2.CV_8U
-            )
+            yield cv2.addWeighted(picture, 255, noise[top : top + size, left : left + size], 255, 0, dtype=cv2.CV_8U)
 
     _encode(pictures(), size, path)
     return intensities, landmarks

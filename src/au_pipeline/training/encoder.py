@@ -71,7 +71,7 @@ def check_encoder(settings: EncoderSettings, size: int) -> None:
         ) from error
 
 
-def _create_backbone(settings: EncoderSettings, size: int, channels: int) -> nn.Module:
+def _create_backbone(settings: EncoderSettings, size: int, channels: int) -> Any:
     options: dict[str, Any] = {"num_classes": 0, "in_chans": channels}
     if _published(settings.name).fixed_input_size:
         options["img_size"] = size

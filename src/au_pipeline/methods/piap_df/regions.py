@@ -85,12 +85,12 @@ def draw_masks(landmarks: np.ndarray, aus: list[int], size: int) -> np.ndarray:
                 landmarks[MIRROR_68[anchors]] - outward + downward,
             ]
             if isinstance(shape, Ellipse):
-                radii = np.hypot(*inward) * np.array([shape.across, shape.along])
+                across, along = np.hypot(*inward) * np.array([shape.across, shape.along])
                 for ((x, y),) in sides:
-                    mask[draw.ellipse(y, x, *radii, mask.shape, -np.arctan2(inward[1], inward[0]))] = True
+                    mask[draw.ellipse(y, x, across, along, mask.shape, -np.arctan2(inward[1], inward[0]))] = True
             else:
                 for side in [np.concatenate(sides)] if shape.spans else sides:
-                    hull = side[cv2.convexHull(side.astype(np.float32), returnPoints=False).ravel()]
+                    hull = side[cv2.convexHull(side.astype(np.float32), returnPoints=False).ravel().astype(int)]
                     mask[draw.polygon(hull[:, 1], hull[:, 0], mask.shape)] = True
     return masks
 
@@ -101,4 +101,4 @@ def draw_maps(landmarks: np.ndarray, aus: list[int], crop_size: int, map_size: i
     canvas = factor * map_size
     masks = draw_masks((landmarks.reshape(68, 2) + 0.5) * canvas / crop_size - 0.5, aus, canvas)
     cells = (masks[:, row::factor, column::factor] for row in range(factor) for column in range(factor))
-    return np.sum(list(cells), axis=0, dtype=np.float32) / factor**2
+    return np.stack(list(cells)).mean(axis=0, dtype=np.float32)

@@ -81,7 +81,10 @@ def _generator_note(corpus: CorpusSummary, pi_labels: pd.DataFrame) -> str:
         "mesh landmarks" if from_mesh.all() else "their own landmarks" + " or the mesh's" * bool(from_mesh.any())
     )
     if source is None:
-        return f"Substitute: with no landmark corpus, the PI generator trained on each fold's training frames, with {landmarks}."
+        return (
+            "Substitute: with no landmark corpus, the PI generator trained on each fold's training frames, "
+            f"with {landmarks}."
+        )
     if source == RENDERED:
         return f"Substitute: the PI generator trained on rendered auxiliary people, with {landmarks}."
     return f"The PI generator trained on the auxiliary table's people, with {landmarks}."

@@ -1,11 +1,11 @@
 """Finding and reading the corpus and the auxiliary people."""
 
-from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
 
-from au_pipeline.corpora.label_table import read_label_table
+from au_pipeline.corpora.label_table import TableOptions, read_label_table
 from au_pipeline.errors import UserError
 from au_pipeline.evaluation.out_of_fold import KEYS
 from au_pipeline.facs import au_columns
@@ -15,6 +15,7 @@ from au_pipeline.preparation.people import CORPUS, IDENTITY, LANDMARKS, unite_co
 from au_pipeline.preparation.shards import PreparationSettings
 from au_pipeline.rendering.corpus import render_corpus
 
+_AUXILIARY_TABLE = TableOptions(first_frame=0, present_from=1, aus=None, columns={})
 _SOURCE_COLUMNS = [*KEYS, "subject_known", "file", "landmarks", "digest", "length", "batch", "slot"]
 
 
@@ -52,7 +53,6 @@ def check_files(
 
 def add_auxiliary_people(
     corpus_files: pd.DataFrame,
-    corpus: CorpusSettings,
     auxiliary: AuxiliarySettings,
     rendering: RenderingSettings,
     preparation: PreparationSettings,
@@ -62,19 +62,20 @@ def add_auxiliary_people(
     """Add the files of the people who train the PI generator and the identity encoder, each under a ``role``."""
     # Without subjects, the corpus cannot stand in for an identity corpus.
     identity = auxiliary.identity or (None if corpus_files["subject_known"].all() else RENDERED)
-    parts = [corpus_files]
-    for role, place in [(LANDMARKS, auxiliary.landmarks), (IDENTITY, identity)]:
+
+    @cache
+    def files_of(place: str) -> pd.DataFrame:
+        table, source = Path(place).expanduser(), "table"
         if place == RENDERED:
-            table = render_corpus(rendering.auxiliary, folder / "auxiliary", "extra", preparation.workers)
-        elif place:
-            table = Path(place).expanduser()
-        else:
-            continue
-        rows = read_label_table(
-            table, replace(corpus.table_options, aus=None, columns={}, first_frame=0), need_aus=False
-        )
-        if role == IDENTITY and not rows["subject_known"].all():
-            raise UserError(f"{table} has no subject column, so it cannot teach identity. Add one.")
-        rows = probe_files(rows, shards, preparation.workers)
-        parts.append(rows[_SOURCE_COLUMNS].assign(role=role, source=RENDERED if place == RENDERED else "table"))
-    return pd.concat(parts, ignore_index=True)
+            table, source = (
+                render_corpus(rendering.auxiliary, folder / "auxiliary", "extra", preparation.workers),
+                place,
+            )
+        rows = read_label_table(table, _AUXILIARY_TABLE, need_aus=False)
+        return probe_files(rows, shards, preparation.workers)[_SOURCE_COLUMNS].assign(source=source)
+
+    if identity and not files_of(identity)["subject_known"].all():
+        raise UserError(f"{identity} has no subject column, so it cannot teach identity. Add one.")
+    places = {LANDMARKS: auxiliary.landmarks, IDENTITY: identity}
+    parts = [files_of(place).assign(role=role) for role, place in places.items() if place]
+    return pd.concat([corpus_files, *parts], ignore_index=True)

@@ -32,7 +32,7 @@ def create_pipeline() -> Pipeline:
             ),
             Node(
                 corpus_nodes.add_auxiliary_people,
-                ["corpus_files", "params:corpus", "params:auxiliary", *_RENDERING, "shard_folder"],
+                ["corpus_files", "params:auxiliary", *_RENDERING, "shard_folder"],
                 "all_files",
                 name="gather_auxiliary_people",
             ),

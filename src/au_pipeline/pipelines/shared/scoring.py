@@ -54,8 +54,9 @@ def score(
 def _corpus_notes(corpus: CorpusSummary, without_face: int) -> list[str]:
     notes = {
         "These scores are on rendered faces, and do not show how the method does on real ones.": corpus.rendered,
-        "The table has no subject column, so each file, with any exact copies, counts as a person. If someone is in several files, "
-        "they can be in both training and test, and the scores will be too high.": not corpus.has_subjects,
+        "The table has no subject column, so each file, with any exact copies, counts as a person. If "
+        "someone is in several files, they can be in both training and test, and the scores will be too "
+        "high.": not corpus.has_subjects,
         f"No face was found in {without_face:,} of the coded frames. They are scored as absent.": without_face,
         f"{corpus.auxiliary_people_left_out:,} auxiliary people were left out, because they have the name or a "
         "file of someone in the corpus.": corpus.auxiliary_people_left_out,

@@ -1,0 +1,26 @@
+PYTHON ?= $(shell command -v python3.11 || command -v python3)
+INSTALLED := .venv/.installed
+export PATH := $(CURDIR)/.venv/bin:$(PATH)
+
+.PHONY: run test install dvc-stages
+
+run: $(INSTALLED)
+	.venv/bin/kedro run --pipeline=piap_df
+
+test: $(INSTALLED)
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy
+	.venv/bin/lint-imports
+	.venv/bin/pytest
+
+install: $(INSTALLED)
+
+dvc-stages: $(INSTALLED)
+	.venv/bin/python -m au_pipeline.pipelines.dvc_stages
+
+$(INSTALLED): pyproject.toml constraints.txt
+	test -x .venv/bin/pip || $(PYTHON) -m venv .venv
+	@echo "Installing into .venv. The first time, this takes some minutes and about 7 GB."
+	.venv/bin/pip install --quiet --disable-pip-version-check -c constraints.txt -e ".[lab,dev]"
+	touch $@

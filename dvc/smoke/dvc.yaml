@@ -1,0 +1,83 @@
+# Generated from the Kedro graph by `make dvc-stages`. Do not edit.
+stages:
+  prepare:
+    wdir: ../..
+    cmd: kedro run --pipeline=prepare --env=smoke --tags=prepare
+    deps:
+    - src/au_pipeline
+    - conf/base/catalog.yml
+    - conf/base/globals.yml
+    - conf/smoke/globals.yml
+    params:
+    - conf/base/parameters.yml:
+      - preset
+      - seed
+      - refit
+      - corpus
+      - auxiliary
+      - rendering
+      - folds
+      - preparation
+      - presets.demo.crops
+      - presets.paper.crops
+      - presets.smoke.crops
+    - conf/smoke/parameters.yml:
+      - preset
+      - rendering
+    outs:
+    - data/05_model_input/smoke/default/auxiliary_frames.parquet
+    - data/05_model_input/smoke/default/corpus_summary.json
+    - data/03_primary/smoke/default/crop_store.parquet
+    - data/05_model_input/smoke/default/fold_frames
+    - data/05_model_input/smoke/default/folds.json
+    - data/03_primary/smoke/default/labels.parquet
+    - data/04_feature/smoke/default/pi_map_labels.parquet
+    - data/01_raw/smoke:
+        persist: true
+    - data/02_intermediate/smoke:
+        persist: true
+        cache: false
+  piap_df:
+    wdir: ../..
+    cmd: kedro run --pipeline=piap_df --env=smoke --tags=learn
+    deps:
+    - src/au_pipeline
+    - conf/base/catalog.yml
+    - conf/base/globals.yml
+    - conf/smoke/globals.yml
+    - data/05_model_input/smoke/default/auxiliary_frames.parquet
+    - data/05_model_input/smoke/default/corpus_summary.json
+    - data/03_primary/smoke/default/crop_store.parquet
+    - data/05_model_input/smoke/default/fold_frames
+    - data/05_model_input/smoke/default/folds.json
+    - data/03_primary/smoke/default/labels.parquet
+    - data/04_feature/smoke/default/pi_map_labels.parquet
+    params:
+    - conf/base/parameters.yml:
+      - preset
+      - seed
+      - trainer
+      - presets.demo.crops
+      - presets.demo.trainer
+      - presets.paper.crops
+      - presets.paper.trainer
+      - presets.smoke.crops
+      - presets.smoke.trainer
+    - conf/base/parameters_piap_df.yml:
+      - piap_df
+      - presets.demo.piap_df
+      - presets.paper.piap_df
+      - presets.smoke.piap_df
+    - conf/smoke/parameters.yml:
+      - preset
+    outs:
+    - data/06_models/smoke/default/piap_df/folds
+    - data/08_reporting/smoke/default/piap_df/metrics.json
+    - data/06_models/smoke/default/piap_df/model
+    - data/08_reporting/smoke/default/piap_df/predictions.parquet
+    - data/07_model_output/smoke/default/piap_df/probabilities.parquet
+    - data/08_reporting/smoke/default/piap_df/report.html
+    - data/07_model_output/smoke/default/piap_df/thresholds.json
+    metrics:
+    - data/08_reporting/smoke/default/piap_df/headline.json:
+        cache: false

@@ -1,0 +1,56 @@
+import json
+import shutil
+
+import pytest
+import yaml
+from kedro.framework.project import pipelines
+
+from au_pipeline.pipelines.dvc_stages import FILES, generate, stage_tag
+
+SMOKE = "dvc/smoke/dvc.yaml"
+
+
+def test_the_committed_stages_are_those_of_the_graph(pytestconfig):
+    for file, text in generate(pytestconfig.rootpath).items():
+        assert (pytestconfig.rootpath / file).read_text() == text, "run `make dvc-stages`"
+
+
+@pytest.mark.parametrize("name", ["piap_df", "piap_df_ablation"])
+def test_each_node_is_in_one_stage_and_only_files_pass_between_stages(pytestconfig, name):
+    texts = generate(pytestconfig.rootpath)
+    stages = yaml.safe_load(texts["dvc.yaml"])["stages"] | yaml.safe_load(texts["dvc/ablation/dvc.yaml"])["stages"]
+    first, second = (pipelines[stage].only_nodes_with_tags(stage_tag(stage)) for stage in ("prepare", name))
+    assert sorted(first.nodes + second.nodes) == sorted(pipelines[name].nodes)
+    passed = [path for path in stages[name]["deps"] if path in stages["prepare"]["outs"]]
+    assert len(passed) == len(first.all_outputs() & second.inputs()) > 0
+
+
+def test_a_second_repro_does_nothing(project):
+    output = project.run("dvc", "repro", SMOKE)
+    assert "up to date" in output and "kedro run" not in output
+    assert FILES[SMOKE][1] == ["prepare", "piap_df"]
+
+
+def test_a_training_parameter_outdates_only_the_training_stage(project):
+    file = project.path / "conf/base/parameters_piap_df.yml"
+    original = file.read_text()
+    try:
+        file.write_text(original.replace("drop_rate: 0.05", "drop_rate: 0.5"))
+        assert list(json.loads(project.run("dvc", "status", "--json", SMOKE))) == [f"{SMOKE}:piap_df"]
+    finally:
+        file.write_text(original)
+
+
+def test_metrics_show(project):
+    assert "f1_rendered" in project.run("dvc", "metrics", "show", project.reporting("smoke") / "headline.json")
+
+
+def test_push_and_pull_through_a_folder(project, tmp_path):
+    model = project.models("smoke") / "model"
+    before = (model / "encoder.onnx").read_bytes()
+    project.run("dvc", "remote", "add", "--local", "--default", "folder", tmp_path)
+    project.run("dvc", "push", SMOKE)
+    shutil.rmtree(model)
+    shutil.rmtree(project.path / ".dvc/cache")
+    project.run("dvc", "pull", SMOKE)
+    assert (model / "encoder.onnx").read_bytes() == before

@@ -1,0 +1,77 @@
+import math
+
+import numpy as np
+import pytest
+import torch
+from torch import nn
+
+from au_pipeline.errors import UserError
+from au_pipeline.training.batches import batch_rows
+from au_pipeline.training.loop import Loop, Stage, descend, rate_factor
+from au_pipeline.training.losses import au_loss
+from au_pipeline.training.settings import Schedule
+
+
+class Slide(Stage):
+    """One weight that only falls, with validation scores given in advance."""
+
+    selects_by = "score"
+
+    def __init__(self, scores, slope=1.0):
+        self.networks = self.product = nn.ParameterList([torch.zeros(())])
+        self.optimisers, self.frame_count = [torch.optim.SGD(self.product.parameters(), 1.0)], 4
+        self.scores, self.slope, self.visited = iter(scores), slope, []
+
+    def step(self, index):
+        loss = self.product[0] * self.slope
+        descend(self.optimisers[0], loss)
+        return {"loss": loss}
+
+    def validate(self):
+        self.visited.append(self.product[0].item())
+        return {"score": next(self.scores)}
+
+
+def run(stage, folder):
+    loop = Loop("Slide", stage, Schedule(3, 1, None, 2, 1.0), folder / "checkpoint")
+    loop.run(0, math.inf)
+    return loop
+
+
+def test_the_epoch_with_the_best_validation_score_is_kept(tmp_path):
+    stage = Slide([0.2, 0.9, 0.5])
+    loop = run(stage, tmp_path)
+    assert loop.progress.kept_epoch == 2
+    assert loop.kept["0"].item() == stage.visited[1] != stage.visited[2]
+
+
+def test_a_trained_start_is_kept_if_no_epoch_beats_it(tmp_path):
+    stage = Slide([0.9, 0.2, 0.3, 0.5])
+    stage.starts_trained = True
+    assert run(stage, tmp_path).kept["0"].item() == 0
+
+
+def test_a_loss_that_is_no_number_stops_the_run(tmp_path):
+    with pytest.raises(UserError, match=r"Slide.*learning_rate"):
+        run(Slide([0.2], slope=math.nan), tmp_path)
+
+
+def test_the_rate_warms_up_then_falls_as_a_cosine():
+    assert [rate_factor(step, 1000) for step in (0, 500, 1000)] == pytest.approx([0.02, 0.5, 0])
+
+
+@pytest.mark.parametrize(("count", "batch_size"), [(10, 4), (3, 8), (64, 16)])
+def test_each_lap_visits_every_row_once(count, batch_size):
+    rows = np.concatenate([batch_rows(count, batch_size, step, seed=1) for step in range(count)])
+    laps = rows.reshape(batch_size, count)
+    assert (np.sort(laps) == np.arange(count)).all()
+    assert len({tuple(lap) for lap in laps}) > 1
+
+
+def test_the_au_loss_skips_unknown_labels_and_weighs_aus_alike():
+    logits = torch.tensor([[0.0, math.log(3), 50.0], [0.0, -50.0, 50.0]], requires_grad=True)
+    labels = torch.tensor([[1.0, 1.0, math.nan], [0.0, math.nan, math.nan]])
+    loss = au_loss(logits, labels)
+    loss.backward()
+    assert loss.item() == pytest.approx((math.log(2) + math.log(4 / 3)) / 2)
+    assert not logits.grad[labels.isnan()].any()
