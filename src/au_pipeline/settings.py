@@ -4,6 +4,7 @@ import sys
 
 from au_pipeline.hooks import AnnouncementHooks, TrackingHooks
 from au_pipeline.pipelines.configuration import ConfigLoader, Context
+from au_pipeline.pipelines.viz import keep_viz_offline_and_quiet
 
 HOOKS = (AnnouncementHooks(), TrackingHooks())
 DISABLE_HOOKS_FOR_PLUGINS = ("kedro-viz", "kedro-telemetry")
@@ -16,6 +17,4 @@ CONFIG_LOADER_ARGS = {
 }
 
 if "viz" in sys.argv:
-    from kedro_viz.integrations import pypi
-
-    pypi._PYPI_ENDPOINT = ""  # Kedro-Viz has no switch for its online check for updates
+    keep_viz_offline_and_quiet()

@@ -10,7 +10,7 @@ from contextlib import suppress
 
 
 def test_kedro_viz_shows_the_papers_stages_in_layers(project):
-    project.run("kedro", "viz", "build")
+    assert "Warning" not in project.run("kedro", "viz", "build")
     graph = json.loads((project.path / "build/api/main").read_text())
     assert graph["layers"] == ["corpus", "faces", "folds", "training", "evaluation", "results"]
     assert {"stage_1_train_PI_generator", "DF_train_teacher_and_student"} <= {node["name"] for node in graph["nodes"]}
@@ -23,9 +23,10 @@ sys.argv = ["kedro", "viz"]
 requests.Session.send = lambda *args, **options: sys.exit("a request was sent")
 import au_pipeline.settings
 from kedro_viz.integrations.pypi import get_latest_version
-print(get_latest_version())
+from kedro_viz.api.rest.responses.version import get_version_response
+print(bool(get_latest_version()), get_version_response().is_outdated)
 """
-    assert project.run(sys.executable, "-c", program).strip() == "None"
+    assert project.run(sys.executable, "-c", program).strip() == "True False"
 
 
 def test_the_ui_serves_the_projects_runs_on_loopback(project):

@@ -26,7 +26,7 @@ def score_cell(scores: dict[str, Any], name: str) -> Cell:
     if scores[name] is None:
         return Cell("n/a")
     low_high = scores.get(f"{name}_interval")
-    return Cell(f"{scores[name]:.3f}", f"{low_high[0]:.2f}-{low_high[1]:.2f}" if low_high else "")
+    return Cell(f"{scores[name]:.3f}", f"{low_high[0]:.3f}-{low_high[1]:.3f}" if low_high else "")
 
 
 def au_title(au: str) -> str:
