@@ -99,6 +99,10 @@ networks_and_device:
   type: MemoryDataset
   copy_mode: assign
 
+earlier_weights:
+  type: MemoryDataset
+  copy_mode: assign
+
 "{stage}_generator":
   <<: *trainings
   filepath: data/06_models/${_run}/stages/{stage}_generator.json

@@ -2,21 +2,33 @@
 preset: demo
 seed: 0
 refit: false  # true also trains on all but the validation people, and makes that the model to use
+start_from: null  # the folder of an earlier run, such as data/06_models/bp4d/default/piap_df
+model: null       # the bundle that --pipeline=score scores
 
 corpus:
   name: ${globals:corpus}
-  source: rendered
-  path: null       # a label table, or a folder with a labels.csv
-  aus: null        # such as [1, 2, 12]; null takes all that the table has
-  columns: {}      # renames, such as {smile: AU12}
-  first_frame: 0   # the number that the table gives a video's first frame
-  present_from: 1  # the least intensity that counts as present
+  source: rendered    # table, or a published corpus such as bp4d
+  path: null          # the table, or the corpus's folder
+  aus: null           # such as [1, 2, 12]; null takes all that are coded, and [] a table's expressions instead
+  classes: null       # such as [happiness, neutral]; null takes all
+  present_from: 1     # the least intensity that counts as present
+  cropped: false      # true uses the whole picture where no face is found
+  use_landmarks: true # false takes the face mesh's even where the corpus has its own
+  people_of: null     # the corpus whose subjects these are, if not its own, such as disfa
+  frame_offset: 0     # added to the frame numbers of a published corpus's labels
+  # For a table:
+  columns: {}         # renames, such as {smile: AU12}
+  first_frame: 0      # the number that it gives a video's first frame
+  time_unit: null     # of events' start and end: frames, seconds or milliseconds
+  sheet: null         # the worksheet, if several hold labels
+  groups: null        # columns to score apart, such as [sex, age]; null takes those with few values
 
-# People for the PI generator and the identity encoder: rendered, the path of a table, or null to use
-# each fold's training people.
+# People without labels: rendered, the path of a table, or CORPUS:DIR, such as afew_va:/data/AFEW-VA.
 auxiliary:
-  landmarks: rendered
-  identity: rendered
+  landmarks: rendered  # for the PI generator; null uses each fold's training people
+  identity: rendered   # for the identity encoder; likewise
+  verification: null   # pairs on which to score the identity encoder: lfw:DIR
+  unlabelled: null     # more frames for DF's pool, such as disfa:DIR
   validation_share: 0.15
 
 rendering:
@@ -27,6 +39,8 @@ folds:
   count: 3
   validation_share: 0.15  # of the people whom a fold does not test
   test_people: null       # a list of people for each fold, in place of `count` random groups
+  skip_missing: false     # true lets those lists name people whom this copy lacks
+  own_split: true         # a corpus that comes as a training and a test set keeps them
 
 preparation:
   workers: null     # null uses every core

@@ -1,6 +1,8 @@
 piap_df:
   loss_weights: {au: 0.6, pi: 0.2, ap: 0.2}
   joint_generator_rate: 0.1  # the generator's learning rate in stage 2, as a share of the encoder's
+  use_feedback: true            # false stops at PIAP
+  start_before_feedback: false  # true takes start_from's stage 3, which has not seen DF's pool
   feedback:
     estimate: loss_difference  # or gradient
     scales: all                # or au: the grade weighs only the teacher's AU loss

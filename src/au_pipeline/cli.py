@@ -1,7 +1,6 @@
 """`kedro run`, with short errors and lists in `--params`. Kedro finds this file by its name."""
 
 import copy
-import re
 from difflib import get_close_matches
 from typing import Any
 
@@ -9,23 +8,18 @@ import click
 from kedro.framework.cli.project import run as stock_run
 from kedro.framework.project import pipelines as registered
 from kedro.io import DatasetError
-from omegaconf import OmegaConf
-from yaml import YAMLError
 
 from au_pipeline.errors import UserError
+from au_pipeline.pipelines.configuration import parse_params
 
 
 def _parse_params(context: click.Context, option: click.Parameter, text: str | dict) -> Any:
-    """Split only at a comma that starts a new key, so that lists and paths may hold commas."""
     if isinstance(text, dict):  # from a --config file
         return text
-    items = [item.strip() for item in re.split(r",(?=\s*[\w.][\w. ]*=)", text) if item.strip()]
-    if unpaired := [item for item in items if "=" not in item]:
-        raise click.BadParameter(f"{unpaired[0]!r} is not of the form key=value.")
     try:
-        return OmegaConf.to_container(OmegaConf.from_dotlist(items))
-    except YAMLError as error:
-        raise click.BadParameter(f"a value in {text!r} is not valid YAML; check its brackets.") from error
+        return parse_params(text)
+    except UserError as error:
+        raise click.BadParameter(str(error)) from error
 
 
 def _options() -> list[click.Parameter]:

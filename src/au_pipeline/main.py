@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from au_pipeline import __version__
+from au_pipeline.commands.check import check
 from au_pipeline.commands.predict import predict
 from au_pipeline.commands.setup import setup
 from au_pipeline.commands.ui import ui
@@ -23,7 +24,7 @@ class _Commands(click.Group):
             raise _Refusal(str(error)) from error
 
 
-@click.group(cls=_Commands, commands=[predict, setup, ui])
+@click.group(cls=_Commands, commands=[check, predict, setup, ui])
 @click.version_option(__version__)
 def main() -> None:
     """Facial action units from video and pictures. To train a detector, use `kedro run`."""

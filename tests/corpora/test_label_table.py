@@ -9,10 +9,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from au_pipeline.corpora.label_table import TableOptions, read_label_table
+from au_pipeline.corpora.label_table import read_label_table
+from au_pipeline.corpora.options import ReadOptions
 from au_pipeline.errors import UserError
 
-DEFAULTS = TableOptions(first_frame=0, present_from=1, aus=None, columns={})
+DEFAULTS = ReadOptions(first_frame=0, present_from=1, aus=None, columns={})
 NAN = np.nan
 CLEAN = """\
 file,subject,frame,landmarks,AU12,AU01,note
@@ -33,9 +34,9 @@ def folder(tmp_path_factory):
     return folder
 
 
-def read(folder, text, need_aus=True, **options):
+def read(folder, text, need_labels=True, **options):
     (folder / "labels.csv").write_bytes(text.encode())
-    return read_label_table(folder, replace(DEFAULTS, **options), need_aus)
+    return read_label_table(folder, replace(DEFAULTS, **options), need_labels)
 
 
 def assert_same_labels(first, second):
@@ -135,7 +136,7 @@ def test_first_frame_shifts_videos_only(folder):
 
 
 def test_auxiliary_table_ignores_au_columns(folder):
-    table = read(folder, "file,AU1,au1\nclips/a.mp4,9,x\n", need_aus=False, columns={"smile": "AU12"})
+    table = read(folder, "file,AU1,au1\nclips/a.mp4,9,x\n", need_labels=False, columns={"smile": "AU12"})
     assert table["frame"].tolist() == [-1]
     assert table.columns[-1] == "row"
 

@@ -3,10 +3,11 @@ from dataclasses import replace
 import pytest
 
 from au_pipeline.corpora import csv_sheet
-from au_pipeline.corpora.label_table import TableOptions, read_label_table
+from au_pipeline.corpora.label_table import read_label_table
+from au_pipeline.corpora.options import ReadOptions
 from au_pipeline.errors import UserError
 
-DEFAULTS = TableOptions(first_frame=0, present_from=1, aus=None, columns={})
+DEFAULTS = ReadOptions(first_frame=0, present_from=1, aus=None, columns={})
 
 
 @pytest.fixture

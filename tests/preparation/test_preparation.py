@@ -1,3 +1,4 @@
+import re
 import shutil
 from types import SimpleNamespace
 
@@ -6,12 +7,13 @@ import pandas as pd
 import pytest
 from PIL import Image
 
-from au_pipeline.corpora.label_table import TableOptions, read_label_table
+from au_pipeline.corpora.options import ReadOptions
+from au_pipeline.corpora.reading import read_corpus
 from au_pipeline.crops.recipe import CropRecipe
 from au_pipeline.crops.store import CropStore
 from au_pipeline.errors import UserError
 from au_pipeline.media.frames import read_frames
-from au_pipeline.preparation import alignment, cropping, extraction, meshes, people
+from au_pipeline.preparation import alignment, cropping, extraction, inspection, meshes, people, probing
 from au_pipeline.preparation.shards import PreparationSettings
 from au_pipeline.rendering.corpus import CorpusPlan, render_corpus
 
@@ -23,11 +25,14 @@ def table(tmp_path):
     return render_corpus(CorpusPlan(2, 10, 4, 224, 0), tmp_path / "corpus", "p", 1)
 
 
-def prepare(table, folder, recipe=RECIPE, raw_limit_gb=1):
-    rows = extraction.probe_files(read_label_table(table, TableOptions(0, 1, None, {})), folder, 1)
-    faces = meshes.find_faces(extraction.list_frames(rows.assign(role="corpus")), folder, 1)
-    aligned = alignment.align_faces(faces, recipe, folder, 1)
-    return cropping.store_crops(aligned, recipe, folder, PreparationSettings(1, raw_limit_gb))
+def prepare(table, folder, recipe=RECIPE, raw_limit_gb=1, source="table", keep=slice(None)):
+    rows = probing.probe_files(read_corpus(source, table, ReadOptions()), folder, 1)[keep]
+    frames, settings = (
+        extraction.list_frames(rows.assign(role="corpus", person="")),
+        PreparationSettings(1, raw_limit_gb),
+    )
+    aligned = alignment.align_faces(meshes.find_faces(frames, recipe, folder, settings), recipe, folder, 1)
+    return cropping.store_crops(aligned, recipe, folder, settings)
 
 
 def stamps(folder):
@@ -86,8 +91,8 @@ def test_a_full_disk_is_noticed_before_cropping(table, tmp_path, monkeypatch):
 
 def test_a_label_past_the_end_of_its_video_is_refused(table, tmp_path):
     table.write_text("file,frame,AU12\nvideos/p000.mp4,10,1\n")
-    with pytest.raises(UserError, match=r"p000.mp4 has 10 frames.*first_frame=1"):
-        prepare(table, tmp_path)
+    rows = probing.probe_files(read_corpus("table", table, ReadOptions()), tmp_path, 1)
+    assert re.search(r"p000.mp4 has 10 frames.*row 2.*first_frame=1", inspection.inspect_corpus(rows, None).errors[-1])
 
 
 def test_copies_of_a_file_are_one_person_or_an_error():
@@ -99,11 +104,78 @@ def test_copies_of_a_file_are_one_person_or_an_error():
 
 def test_no_person_of_the_corpus_stays_in_an_auxiliary_set():
     rows = [
-        ("corpus", "ann", "1"),
-        ("identity", "Ann", "2"),
-        ("identity", "bo", "1"),
-        ("identity", "bo", "3"),
-        ("identity", "cy", "4"),
+        ("corpus", "bp4d/F001", "1"),
+        ("identity", "auxiliary/f001", "2"),
+        ("identity", "auxiliary/bo", "1"),
+        ("identity", "auxiliary/bo", "3"),
+        ("identity", "auxiliary/cy", "4"),
+        ("unlabelled", "bp4d_plus/F001", "5"),
     ]
-    kept = people.without_corpus_people(pd.DataFrame(rows, columns=["role", "subject", "digest"]))
-    assert kept["subject"].tolist() == ["ann", "cy"]
+    kept = people.without_corpus_people(pd.DataFrame(rows, columns=["role", "person", "digest"]))
+    assert kept["person"].tolist() == ["bp4d/F001", "auxiliary/cy", "bp4d_plus/F001"]
+
+
+def test_a_pool_of_only_the_corpus_own_people_is_refused():
+    rows = [("corpus", "disfa/SN001", "1"), ("unlabelled", "disfa/SN001", "2")]
+    with pytest.raises(UserError, match="disfa/SN001.*see its test people"):
+        people.without_corpus_people(pd.DataFrame(rows, columns=["role", "person", "digest"]))
+
+
+def test_stills_keep_their_own_crops_when_one_of_their_batch_is_left_out(table, tmp_path):
+    for name, video in zip("abc", ["p000", "p001", "p000"], strict=True):
+        frames = list(read_frames(table.parent / f"videos/{video}.mp4"))
+        Image.fromarray(frames[9 * (name == "c")].picture).save(tmp_path / f"{name}.png")
+    (tmp_path / "stills.csv").write_text("file,AU12\na.png,1\nb.png,0\nc.png,0\n")
+    every = prepare(tmp_path / "stills.csv", tmp_path / "shards")
+    some = prepare(tmp_path / "stills.csv", tmp_path / "shards", keep=slice(1, None))
+    store = CropStore(tmp_path / "shards")
+    np.testing.assert_array_equal(store.read(some), store.read(every[1:]))
+
+
+def test_crops_cut_while_finding_faces_equal_those_cut_later(table, tmp_path):
+    frames = prepare(table, tmp_path)
+    early = CropStore(tmp_path).read(frames)
+    shutil.rmtree(tmp_path / "crops")
+    np.testing.assert_array_equal(CropStore(tmp_path).read(prepare(table, tmp_path)), early)
+
+
+def test_a_cropped_corpus_falls_back_on_the_whole_picture(table, tmp_path):
+    folder = tmp_path / "wild/cropped_aligned/clip"
+    folder.mkdir(parents=True)
+    ramp = np.tile(np.arange(0, 256, 2, dtype=np.uint8)[None, :, None], (128, 1, 3))
+    tight = [frame.picture[45:185, 42:182] for frame in read_frames(table.parent / "videos/p000.mp4")]
+    for number, picture in enumerate([*tight[:5], ramp], 1):
+        Image.fromarray(picture).save(folder / f"{number:05d}.png")
+    (tmp_path / "wild/AU_Set/Train_Set").mkdir(parents=True)
+    (tmp_path / "wild/AU_Set/Train_Set/clip.txt").write_text("AU1\n" + "1\n" * 6)
+    for _ in ("in one pass", "cut later"):
+        frames = prepare(tmp_path / "wild", tmp_path / "shards", source="affwild2")
+        assert frames["face_found"].tolist() == [True] * 5 + [False] and frames["has_crop"].all()
+        crop = CropStore(tmp_path / "shards").read(frames[5:])[0]
+        np.testing.assert_allclose(crop[32, :, 0], np.arange(64) * 4 + 1, atol=1)
+        shutil.rmtree(tmp_path / "shards/crops")
+
+
+def test_landmarks_choose_their_own_face_from_a_group(table, tmp_path):
+    left, right = (next(read_frames(table.parent / f"videos/p00{n}.mp4")).picture for n in (0, 1))
+    (tmp_path / "afw").mkdir()
+    for n in (0, 1):
+        Image.fromarray(np.hstack([left, right])).save(tmp_path / f"afw/group_{n}.png")
+        points = np.load(table.parent / f"landmarks/p00{n}.npy")[0] + [1 + 224 * n, 1]
+        (tmp_path / f"afw/group_{n}.pts").write_text("{\n" + "".join(f"{x} {y}\n" for x, y in points) + "}")
+    frames = prepare(tmp_path / "afw", tmp_path / "shards", source="300w")
+    true, mesh = (alignment.landmarks_in_crops(f, tmp_path / "shards") for f in (frames, frames.assign(landmarks="")))
+    assert np.linalg.norm(true - mesh, axis=2)[:, 36:].mean(axis=1).max() < 2
+
+
+def test_a_changed_frame_of_a_folder_is_prepared_again(table, tmp_path):
+    folder = tmp_path / "bp4d/F001/T1"
+    folder.mkdir(parents=True)
+    for frame in read_frames(table.parent / "videos/p000.mp4"):
+        Image.fromarray(frame.picture).save(folder / f"{frame.index + 7}.bmp")
+    (tmp_path / "bp4d/AUCoding").mkdir()
+    (tmp_path / "bp4d/AUCoding/F001_T1.csv").write_text("0,1\n8,1\n")
+    before = prepare(tmp_path / "bp4d", tmp_path / "shards", source="bp4d")
+    assert before["frame"].tolist() == list(range(7, 17)) and before["shard"].nunique() == 1
+    shutil.copy(folder / "16.bmp", folder / "8.bmp")  # of the same size
+    assert prepare(tmp_path / "bp4d", tmp_path / "shards", source="bp4d")["shard"][0] != before["shard"][0]

@@ -38,13 +38,13 @@ def read_code(cell: str) -> float:
 def holds_intensities(sheet: Sheet, columns: Iterable[int]) -> bool:
     """Whether any cell is a letter or above 1. Faulty cells are left to whoever reads their column."""
 
-    def is_graded(cell: str) -> bool:
+    def is_intensity(cell: str) -> bool:
         try:
             return fold(cell) in LETTERS or 1 < read_code(cell) <= 5
         except CellError:
             return False
 
-    return any(sheet.parse(column, is_graded, bool).any() for column in columns)
+    return any(sheet.parse(column, is_intensity, bool).any() for column in columns)
 
 
 def read_au_columns(
@@ -58,15 +58,25 @@ def read_au_columns(
             f"{sheet.describe_columns()}. Add what is missing, or ask only for AUs that the table has."
         )
     graded = holds_intensities(sheet, columns.values())
+    levels = {au: sheet.parse(columns[au], read_code, np.float32) for au in aus}
+    if not graded:
+        for au in aus:
+            _require_binary(sheet, columns[au], levels[au], present_from)
+    return au_labels(levels, present_from, graded)
+
+
+def au_labels(levels: Mapping[int, np.ndarray], present_from: int = 1, graded: bool = False) -> dict[str, np.ndarray]:
+    """The frame table's AU columns, from each AU's levels. If ``graded``, they are intensities and are kept."""
     labels = {}
-    for au in aus:
-        levels = sheet.parse(columns[au], read_code, np.float32)
-        if not graded:
-            _require_binary(sheet, columns[au], levels, present_from)
-        labels[au_column(au)] = np.where(np.isnan(levels), levels, levels >= present_from)
+    for au, values in levels.items():
+        labels[au_column(au)] = np.where(np.isnan(values), values, values >= present_from).astype(np.float32)
         if graded:
-            labels[f"{au_column(au)}_intensity"] = np.where(levels == UNGRADED, np.nan, levels)
+            labels[f"{au_column(au)}_intensity"] = np.where(values == UNGRADED, np.nan, values).astype(np.float32)
     return labels
+
+
+def is_graded(levels: Iterable[float]) -> bool:
+    return any(level != UNGRADED for level in levels)
 
 
 def _require_binary(sheet: Sheet, column: int, levels: np.ndarray, present_from: int) -> None:

@@ -5,15 +5,14 @@ from pathlib import Path
 import pandas as pd
 
 from au_pipeline.corpora.columns import fold
+from au_pipeline.corpora.frame_table import WHOLE_VIDEO, is_coded, noted
 from au_pipeline.corpora.sheet import quoted
 from au_pipeline.errors import UserError
-from au_pipeline.facs import au_column, aus_in
 
-WHOLE_VIDEO = -1  # the frame of a row that stands for an uncoded video
 FRAME_KEY = ["video", "frame"]
 
 
-def check_subjects(frames: pd.DataFrame, source: Path) -> None:
+def check_subjects(frames: pd.DataFrame, source: Path | str) -> None:
     """Refuse whatever could put one person on both sides of a split."""
     people = frames[["subject", "row"]].drop_duplicates("subject")
     if pair := _first_clash(people.assign(folded=people["subject"].map(fold)), ["folded"], "subject"):
@@ -36,11 +35,10 @@ def check_subjects(frames: pd.DataFrame, source: Path) -> None:
         )
 
 
-def check_uncoded_videos(frames: pd.DataFrame, source: Path) -> None:
+def check_uncoded_videos(frames: pd.DataFrame, source: Path | str) -> None:
     """Refuse a video that one row declares uncoded and another row codes."""
     whole = frames["frame"] == WHOLE_VIDEO
-    coded = frames[[au_column(au) for au in aus_in(frames.columns)]].notna().any(axis=1)
-    if pair := _first_clash(frames.assign(whole=whole)[whole | coded], ["video"], "whole"):
+    if pair := _first_clash(frames.assign(whole=whole)[whole | is_coded(frames)], ["video"], "whole"):
         raise _clash_error(
             source,
             pair,
@@ -50,7 +48,7 @@ def check_uncoded_videos(frames: pd.DataFrame, source: Path) -> None:
         )
 
 
-def merge_repeats(frames: pd.DataFrame, source: Path) -> pd.DataFrame:
+def merge_repeats(frames: pd.DataFrame, source: Path | str) -> pd.DataFrame:
     """One row a frame, sorted. An empty cell yields to a filled one; two filled ones must agree."""
     repeated = frames.duplicated(FRAME_KEY, keep=False)
     if repeated.any():
@@ -65,6 +63,11 @@ def merge_repeats(frames: pd.DataFrame, source: Path) -> pd.DataFrame:
                 )
         merged = repeats.groupby(FRAME_KEY, as_index=False).first().fillna({"landmarks": ""})
         frames = pd.concat([frames[~repeated], merged]).astype(frames.dtypes)
+        noted(
+            frames,
+            f"{source}: {len(repeats) - len(merged):,} rows repeat a frame and agree with it, and were merged; "
+            f"the first is row {repeats['row'][repeats.duplicated(FRAME_KEY)].iloc[0]}.",
+        )
     return frames.sort_values(FRAME_KEY, ignore_index=True)
 
 
@@ -78,5 +81,5 @@ def _first_clash(frames: pd.DataFrame, key: list[str], column: str) -> tuple[pd.
     return distinct[(distinct[key] == second[key]).all(axis=1)].iloc[0], second
 
 
-def _clash_error(source: Path, pair: tuple[pd.Series, pd.Series], column: str, message: str) -> UserError:
+def _clash_error(source: Path | str, pair: tuple[pd.Series, pd.Series], column: str, message: str) -> UserError:
     return UserError(f"{source}, rows {pair[0]['row']} and {pair[1]['row']}, column '{column}': {message}")

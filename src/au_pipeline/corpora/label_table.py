@@ -1,48 +1,48 @@
-"""A user's label table, with a row for each frame or picture, read into the frame table."""
+"""A lab's own codes, in a table or in ELAN files, read into the frame table."""
 
-import re
-from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from au_pipeline.corpora.au_codes import EMPTY, read_au_columns
-from au_pipeline.corpora.columns import Columns, find_columns, renamed
-from au_pipeline.corpora.consistency import WHOLE_VIDEO, check_subjects, check_uncoded_videos, merge_repeats
+from au_pipeline.corpora.au_codes import EMPTY, au_labels, is_graded, read_au_columns
+from au_pipeline.corpora.cell_readers import read_frame, read_sources
+from au_pipeline.corpora.columns import CODES, Columns, find_columns, fold, names_files
+from au_pipeline.corpora.consistency import check_subjects, check_uncoded_videos, merge_repeats
 from au_pipeline.corpora.csv_sheet import read_csv_sheet
-from au_pipeline.corpora.listed_files import find_landmarks, find_media
-from au_pipeline.corpora.sheet import CellError, Sheet, quoted
+from au_pipeline.corpora.elan import read_elan
+from au_pipeline.corpora.events import read_events
+from au_pipeline.corpora.expressions import class_name
+from au_pipeline.corpora.facs_codes import aus_listed, listed_levels, parse_actions
+from au_pipeline.corpora.frame_table import EXPRESSION, WHOLE_VIDEO, is_coded
+from au_pipeline.corpora.groups import read_groups
+from au_pipeline.corpora.options import ReadOptions
+from au_pipeline.corpora.sheet import Sheet
+from au_pipeline.corpora.xlsx_sheet import read_xlsx_sheet
 from au_pipeline.errors import UserError
 from au_pipeline.media.kinds import is_picture, is_video
 
-TABLE_NAME = "labels.csv"
-# Exactly three zeros are left out: 1.000 and 1,000 may each be one or a thousand.
-FRAME_NUMBER = re.compile(r"([+-]?0*[0-9]{1,9})(?:[.,](?!000$)0*)?")
+_TABLE_NAMES = ("labels.csv", "labels.tsv", "labels.xlsx")
 
 
-@dataclass(frozen=True)
-class TableOptions:
-    first_frame: int  # 0 or 1: how the table counts frames
-    present_from: int  # the least value that counts as present
-    aus: list[int] | None  # None: every AU column of the table
-    columns: dict[str, str]  # renames applied first, such as {"smile": "AU12"}
+def read_label_table(path: Path, options: ReadOptions, need_labels: bool = True) -> pd.DataFrame:
+    """Read a CSV, TSV, xlsx or ELAN file, or a folder with a ``labels.csv`` or with ELAN files.
 
-
-def read_label_table(path: Path, options: TableOptions, need_aus: bool = True) -> pd.DataFrame:
-    """Read a CSV or TSV file, or a folder's ``labels.csv``, into one row a frame, by video and frame.
-
-    - ``subject``, ``subject_known``: without a subject column, each file counts as a person.
-    - ``video``, ``file``: the path from the table's folder, and the absolute path.
-    - ``frame``: from 0; 0 for a picture; -1 for a whole video that is uncoded.
-    - ``landmarks``, ``row``: an absolute path or "", and the line in the table.
-    - ``AU12``: 1, 0, or NaN for unknown; ``AU12_intensity`` follows if the table holds intensities.
-
-    With ``need_aus=False`` the AU columns are ignored.
+    The frame table gets a ``row`` column: the line in the table. With ``need_labels=False`` labels are ignored.
     """
-    sheet = read_csv_sheet(_table_at(path), lambda name: renamed(name, options.columns) == "file")
-    columns = find_columns(sheet, options.columns, need_aus)
+    files = _label_files(path)
+    if files[0].suffix.lower() == ".eaf":
+        return read_elan(files, path if path.is_dir() else path.parent, options)
+    marks_header = partial(names_files, renames=options.columns)
+    if files[0].suffix.lower() in (".xlsx", ".xlsm"):
+        sheet = read_xlsx_sheet(files[0], marks_header, options.sheet)
+    else:
+        sheet = read_csv_sheet(files[0], marks_header)
+    columns = find_columns(sheet, options, need_labels)
     _require_rows_below_header(sheet, columns.keys["file"])
+    if {"start", "end"} & set(columns.keys):
+        return read_events(sheet, columns, options, options.aus)
     frames = _frame_table(sheet, columns, options)
     if "subject" in columns.keys:
         check_subjects(frames, sheet.path)
@@ -50,18 +50,25 @@ def read_label_table(path: Path, options: TableOptions, need_aus: bool = True) -
     return merge_repeats(frames, sheet.path)
 
 
-def _table_at(path: Path) -> Path:
+def _label_files(path: Path) -> list[Path]:
     try:
-        table = path / TABLE_NAME if path.is_dir() else path
-        if table.is_file():
-            return table
+        if path.is_file():
+            return [path]
+        tables = [path / name for name in _TABLE_NAMES if (path / name).is_file()]
+        files = tables or sorted(path.rglob("[!.]*.[eE][aA][fF]"))
     except OSError as error:
         raise UserError(f"{path} cannot be opened: {error.strerror}. Check the path.") from None
-    if table != path:
-        raise UserError(f"{path} holds no {TABLE_NAME}. Add one, or give the path of the table itself.")
+    if len(tables) > 1:
+        raise UserError(f"{path} holds both {tables[0].name} and {tables[1].name}. Give the path of the one to use.")
+    if files:
+        return files
+    if path.is_dir():
+        raise UserError(
+            f"{path} holds no labels.csv and no ELAN file. Give the path of the table itself or, for a published "
+            "corpus, name it: --env bp4d for `kedro run`, --corpus bp4d for `au-pipeline check`."
+        )
     raise UserError(
-        f"{path} does not exist or is not a file. "
-        f"Give the path of a label table, or of a folder that holds {TABLE_NAME}."
+        f"{path} does not exist or is not a file. Give the path of a label table, or of a folder that holds labels.csv."
     )
 
 
@@ -76,56 +83,32 @@ def _require_rows_below_header(sheet: Sheet, file_column: int) -> None:
         raise UserError(f"{sheet.path} has a header but no rows. Add a row for each frame or picture.")
 
 
-def _frame_table(sheet: Sheet, columns: Columns, options: TableOptions) -> pd.DataFrame:
-    keys = columns.keys
-    labels = read_au_columns(sheet, columns.aus, options.aus, options.present_from) if columns.aus else {}
-    media = find_media(sheet, keys["file"])
-    in_video = media["is_video"].to_numpy()
-    frame = np.zeros(len(media), dtype=np.int64)
-    frame[in_video] = _read_frames(sheet.where(in_video), columns, options.first_frame)
-    return pd.DataFrame(
-        {
-            "subject": sheet.parse(keys["subject"], _read_subject) if "subject" in keys else media["video"],
-            "subject_known": "subject" in keys,
-            "video": media["video"],
-            "file": media["file"],
-            "frame": frame,
-            "landmarks": find_landmarks(sheet, keys["landmarks"]) if "landmarks" in keys else "",
-            "row": sheet.rows,
-            **labels,
-        }
-    )
-
-
-def _read_subject(cell: str) -> str:
-    if not cell:
-        raise CellError("the cell is empty. Name the person on every row.")
-    return cell
-
-
-def _read_frames(videos: Sheet, columns: Columns, first_frame: int) -> np.ndarray:
-    """Frame indices from 0, for the rows that name a video."""
-
-    def read_frame(cell: str) -> int:
-        if cell.lower() in EMPTY:
-            return WHOLE_VIDEO
-        if not (match := FRAME_NUMBER.fullmatch(cell)):
-            raise CellError(f"{quoted(cell)} is not a frame number. Write it in plain digits, such as 1200.")
-        if (number := int(match[1])) < first_frame:
-            hint = ", or set the parameter corpus.first_frame=0" if number == 0 else ""
-            raise CellError(f"frame {number} is below the first frame, {first_frame}. Correct it{hint}.")
-        return number - first_frame
-
-    column = columns.keys.get("frame")
-    frames = np.full(len(videos.rows), WHOLE_VIDEO) if column is None else videos.parse(column, read_frame, np.int64)
-
-    unplaced = videos.where(frames == WHOLE_VIDEO)
-    coded = [unplaced.parse(au, lambda cell: cell.lower() not in EMPTY, bool) for au in columns.aus.values()]
-    if np.any(coded):
-        raise unplaced.error(
-            np.any(coded, axis=0),
+def _frame_table(sheet: Sheet, columns: Columns, options: ReadOptions) -> pd.DataFrame:
+    labels = _read_labels(sheet, columns, options)
+    frames, in_video = read_sources(sheet, columns)
+    numbers, column = np.where(in_video, WHOLE_VIDEO, 0), columns.keys.get("frame")
+    if column is not None:
+        numbers[in_video] = sheet.where(in_video).parse(column, partial(read_frame, options.first_frame), np.int64)
+    frames = frames.assign(frame=numbers, **labels)
+    if (unplaced := (numbers == WHOLE_VIDEO) & is_coded(frames).to_numpy()).any():
+        raise sheet.error(
+            unplaced,
             column,
-            "a video row has AU values but no frame. Give its number in a 'frame' column, "
-            "or empty the AU cells to mark the whole video as uncoded.",
+            f"a video row has {'an expression' if EXPRESSION in labels else 'AU values'} but no frame. Give its "
+            "number in a 'frame' column, or empty the labels to mark the whole video as uncoded.",
         )
-    return frames
+    return frames.assign(**read_groups(sheet, columns, options.groups, [frames["video"].to_numpy(), numbers]))
+
+
+def _read_labels(sheet: Sheet, columns: Columns, options: ReadOptions) -> dict[str, np.ndarray]:
+    if columns.aus:
+        return read_au_columns(sheet, columns.aus, options.aus, options.present_from)
+    if CODES in columns.keys:
+        codes, cells = parse_actions(sheet, columns.keys[CODES])
+        levels = listed_levels(cells, options.aus or aus_listed(cells))
+        graded = is_graded(action.level for actions in cells for action in actions or [])
+        return au_labels({au: values[codes] for au, values in levels.items()}, options.present_from, graded)
+    if EXPRESSION in columns.keys:
+        names = sheet.parse(columns.keys[EXPRESSION], lambda cell: None if fold(cell) in EMPTY else class_name(cell))
+        return {EXPRESSION: names}
+    return {}

@@ -2,7 +2,7 @@
 
 import textwrap
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,7 @@ class Sheet:
     cells: np.ndarray  # (rows, columns) of str
     rows: np.ndarray  # each row's line in the file, from 1
     titles: dict[int, list[str]]  # what stands above the header, by line
+    row_word: str = "row"
 
     def parse(self, column: int, read_cell: Callable[[str], Any], dtype: type = object) -> np.ndarray:
         """Apply ``read_cell`` to a column, once for each distinct cell, without the spaces round it."""
@@ -39,11 +40,11 @@ class Sheet:
         """The same sheet with only the rows in ``mask``."""
         if mask.all():
             return self
-        return Sheet(self.path, self.header, self.cells[mask], self.rows[mask], self.titles)
+        return replace(self, cells=self.cells[mask], rows=self.rows[mask])
 
     def error(self, faulty: np.ndarray, column: int | None, message: str) -> UserError:
         """An error placed at the first row in the mask ``faulty``."""
-        place = f"{self.path}, row {self.rows[faulty.argmax()]}"
+        place = f"{self.path}, {self.row_word} {self.rows[faulty.argmax()]}"
         if column is not None:
             place += f", column {quoted(self.header[column])}"
         return UserError(f"{place}: {message}")

@@ -1,6 +1,6 @@
 """The crop store: one memory-mapped Arrow file a video or batch of stills, cheap to read at random."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Literal
@@ -21,15 +21,19 @@ _JPEG = [cv2.IMWRITE_JPEG_QUALITY, 97, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMW
 
 def write_shard(path: Path, crops: Iterable[np.ndarray | None], size: int, encoding: Encoding) -> None:
     """Write RGB crops in order, with None for a frame that has no face."""
+    write_encoded(path, (None if crop is None else encode_crop(crop, encoding) for crop in crops), size, encoding)
+
+
+def write_encoded(path: Path, encoded: Iterator[bytes | None], size: int, encoding: Encoding) -> None:
+    """The same for crops that :func:`encode_crop` has made bytes of."""
     metadata = {"format_version": str(FORMAT_VERSION), "size": str(size), "encoding": encoding}
     schema = pa.schema([("crop", pa.binary())], metadata)
-    encoded = (None if crop is None else _encode(crop, encoding) for crop in crops)
     with pa.ipc.new_file(str(path), schema) as writer:
         while block := list(islice(encoded, _CROPS_AT_ONCE)):
             writer.write_batch(pa.record_batch([block], schema=schema))
 
 
-def _encode(crop: np.ndarray, encoding: Encoding) -> bytes:
+def encode_crop(crop: np.ndarray, encoding: Encoding) -> bytes:
     if encoding == "raw":
         return crop.tobytes()
     return cv2.imencode(".jpg", cv2.cvtColor(crop, cv2.COLOR_RGB2BGR), _JPEG)[1].tobytes()

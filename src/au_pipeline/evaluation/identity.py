@@ -1,10 +1,12 @@
 """How much a feature vector says about who a face belongs to."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 from sklearn.linear_model import RidgeClassifier
 from sklearn.metrics import roc_curve
-from sklearn.model_selection import StratifiedKFold
+from sklearn.model_selection import LeaveOneGroupOut, StratifiedKFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler, normalize
 
@@ -28,8 +30,26 @@ def verification_accuracy(vectors: np.ndarray, subjects: np.ndarray, seed: int) 
     other = [[rng.choice(groups[i]) for i in rng.choice(len(groups), 2, replace=False)] for _ in range(_PAIRS)]
     first, second = normalize(vectors)[np.array([*same, *other]).T]
     cosine, is_same = (first * second).sum(axis=1), np.repeat([True, False], _PAIRS)
+    return _held_out_accuracy(cosine, is_same, StratifiedKFold(10).split(cosine, is_same))
+
+
+def listed_pair_accuracy(vectors: np.ndarray, pictures: pd.DataFrame) -> float | None:
+    """The same on a corpus's own pairs and folds. Each picture's ``pairs`` lists those it is in, as FOLD:NUMBER."""
+    ends = pictures["pairs"].reset_index(drop=True).str.split().explode()
+    pairs = {name: rows for name, rows in ends.groupby(ends).groups.items() if len(rows) == 2}
+    folds = [str(name).partition(":")[0] for name in pairs]
+    if len(set(folds)) < 2:
+        return None
+    rows = np.array(list(pairs.values())).T
+    (first, second), (one, other) = normalize(vectors)[rows], pictures["person"].to_numpy()[rows]
+    return _held_out_accuracy((first * second).sum(axis=1), one == other, LeaveOneGroupOut().split(one, groups=folds))
+
+
+def _held_out_accuracy(
+    cosine: np.ndarray, is_same: np.ndarray, splits: Iterable[tuple[np.ndarray, np.ndarray]]
+) -> float:
     accuracies = []
-    for fit, held in StratifiedKFold(10).split(cosine, is_same):
+    for fit, held in splits:
         false_rate, true_rate, thresholds = roc_curve(is_same[fit], cosine[fit])
         threshold = thresholds[np.argmax(true_rate - false_rate)]
         accuracies.append(np.mean((cosine[held] >= threshold) == is_same[held]))

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from au_pipeline.corpora.frame_table import GROUP, group_columns
 from au_pipeline.facs import au_columns
 
 RESAMPLES = 1000
@@ -76,6 +77,24 @@ def score_predictions(predictions: pd.DataFrame, seed: int) -> dict[str, Any]:
         for name in next(iter(samples.values()))
     }
     return {"mean": _summarise(means), "per_au": per_au}
+
+
+def score_groups(predictions: pd.DataFrame, seed: int) -> dict[str, dict[str, Any]]:
+    """By column and value, the scores of each group, with the thresholds that everyone has."""
+    return {
+        column.removeprefix(GROUP): {
+            str(value): _score_group(rows, seed) for value, rows in predictions.groupby(column)
+        }
+        for column in group_columns(predictions)
+    }
+
+
+def _score_group(rows: pd.DataFrame, seed: int) -> dict[str, Any]:
+    people, scores = rows["subject"].nunique(), score_predictions(rows, seed)
+    if people < 2:  # every resample is the same person
+        for summary in (scores["mean"], *scores["per_au"].values()):
+            summary.update({name: None for name in summary if name.endswith("_interval")})
+    return {"people": people, "frames": len(rows), **scores}
 
 
 def _summarise(samples: dict[str, np.ndarray]) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from au_pipeline.corpora.frame_table import group_columns
 from au_pipeline.evaluation.folds import Fold
 from au_pipeline.facs import au_columns
 
@@ -25,4 +26,4 @@ def pool_predictions(
         columns[au] = scored[au].fillna(0)
         columns[f"{au}_present"] = (scored[au] >= threshold).astype("int8")
         columns[f"{au}_true"] = truth[au].astype("Int8")
-    return pd.concat([truth[KEYS], pd.DataFrame(columns)], axis=1)
+    return pd.concat([truth[KEYS], pd.DataFrame(columns), truth[group_columns(truth)]], axis=1)

@@ -1,16 +1,23 @@
 """Reading ``conf/``: run names, presets, and validation before any node runs."""
 
+import re
 from pathlib import Path
 from typing import Any
 
-from kedro.config import OmegaConfigLoader
+from kedro.config import AbstractConfigLoader, OmegaConfigLoader
 from kedro.framework.context import KedroContext
 from omegaconf import OmegaConf
 from yaml import YAMLError
 
 from au_pipeline.errors import UserError
 from au_pipeline.files import fingerprint
-from au_pipeline.pipelines.parameters import validate
+from au_pipeline.pipelines.parameters import Parameters, validate
+
+LOADER_ARGS: dict[str, Any] = {
+    "base_env": "base",
+    "default_run_env": "local",
+    "merge_strategy": {"parameters": "soft", "globals": "soft"},
+}
 
 
 class ConfigLoader(OmegaConfigLoader):
@@ -32,14 +39,30 @@ class ConfigLoader(OmegaConfigLoader):
             raise UserError(str(error)) from error
 
 
+def parse_params(text: str) -> Any:
+    """Split only at a comma that starts a new key, so that lists and paths may hold commas."""
+    items = [item.strip() for item in re.split(r",(?=\s*[\w.][\w. ]*=)", text) if item.strip()]
+    if unpaired := [item for item in items if "=" not in item]:
+        raise UserError(f"{unpaired[0]!r} is not of the form key=value.")
+    try:
+        return OmegaConf.to_container(OmegaConf.from_dotlist(items))
+    except YAMLError as error:
+        raise UserError(f"a value in {text!r} is not valid YAML; check its brackets.") from error
+
+
+def typed_parameters(loader: AbstractConfigLoader) -> Parameters:
+    """The chosen preset, under whatever is set outside the presets."""
+    values = dict(loader["parameters"])
+    presets = values.pop("presets")
+    if str(values["preset"]) not in presets:
+        raise UserError(f"There is no preset {values['preset']!r}. Choose from: {', '.join(presets)}.")
+    merged: Any = OmegaConf.to_container(OmegaConf.merge(presets[values["preset"]], values))
+    return validate(merged)
+
+
 class Context(KedroContext):
-    """Gives nodes typed parameters: the chosen preset, under whatever is set outside the presets."""
+    """Gives nodes typed parameters."""
 
     @property
     def params(self) -> dict[str, Any]:
-        values = dict(self.config_loader["parameters"])
-        presets = values.pop("presets")
-        if str(values["preset"]) not in presets:
-            raise UserError(f"There is no preset {values['preset']!r}. Choose from: {', '.join(presets)}.")
-        merged: Any = OmegaConf.to_container(OmegaConf.merge(presets[values["preset"]], values))
-        return dict(validate(merged))
+        return dict(typed_parameters(self.config_loader))

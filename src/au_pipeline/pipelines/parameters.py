@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from au_pipeline.bounds import bounded
-from au_pipeline.corpora.label_table import TableOptions
+from au_pipeline.corpora.layouts.registry import LAYOUTS
+from au_pipeline.corpora.options import ReadOptions
 from au_pipeline.crops.recipe import CropRecipe
 from au_pipeline.errors import UserError
 from au_pipeline.evaluation.folds import FoldSettings
@@ -17,22 +18,22 @@ from au_pipeline.preparation.shards import PreparationSettings
 from au_pipeline.rendering.corpus import CorpusPlan
 from au_pipeline.training.settings import TrainerSettings
 
-RENDERED = "rendered"
+RENDERED, TABLE = "rendered", "table"
 
 
-@dataclass(frozen=True)
-class CorpusSettings:
+@dataclass(frozen=True, kw_only=True)
+class CorpusSettings(ReadOptions):
     name: str
-    source: Literal["rendered", "table"]
+    source: str
     path: Path | None
-    aus: list[int] | None
-    columns: dict[str, str]
-    first_frame: Literal[0, 1]
-    present_from: int = bounded(ge=1, le=5)
+    people_of: str | None
 
     def __post_init__(self) -> None:
-        if self.source == "table" and self.path is None:
-            raise ValueError("say where the label table is, with --params corpus.path=labels.csv")
+        if self.source not in (RENDERED, TABLE, *LAYOUTS):
+            raise ValueError(f"there is no source {self.source!r}; choose from {', '.join([TABLE, *LAYOUTS])}")
+        if not self.is_rendered and self.path is None:
+            example = "labels.csv" if self.source == TABLE else "DIR"
+            raise ValueError(f"say where the corpus is, with --params corpus.path={example}")
         if self.is_rendered and self.path is not None:
             raise ValueError("the demo is rendered, and has no path; for your own table add --env custom")
 
@@ -41,16 +42,20 @@ class CorpusSettings:
         return self.source == RENDERED
 
     @property
-    def table_options(self) -> TableOptions:
-        return TableOptions(self.first_frame, self.present_from, self.aus, self.columns)
+    def people(self) -> str:
+        """Whose its subjects are, in the names by which models record whom they have seen."""
+        whose = self.people_of or (self.source if self.source in LAYOUTS else self.name)
+        return (LAYOUTS[whose].people or self.name) if whose in LAYOUTS else whose
 
 
 @dataclass(frozen=True)
 class AuxiliarySettings:
-    """People for each auxiliary task: "rendered", the path of a table, or None for a substitute."""
+    """People for each auxiliary task: "rendered", the path of a table, CORPUS:DIR, or None."""
 
     landmarks: str | None
     identity: str | None
+    verification: str | None
+    unlabelled: str | None
     validation_share: float = bounded(gt=0, lt=1)
 
 
@@ -67,6 +72,8 @@ class Parameters(BaseModel):
     preset: str
     seed: int = Field(ge=0, lt=2**32)
     refit: bool
+    start_from: Path | None
+    model: Path | None
     corpus: CorpusSettings
     auxiliary: AuxiliarySettings
     rendering: RenderingSettings
@@ -75,6 +82,11 @@ class Parameters(BaseModel):
     crops: CropRecipe
     trainer: TrainerSettings
     piap_df: PiapSettings
+
+    @field_validator("start_from", "model")
+    @classmethod
+    def _from_home(cls, path: Path | None) -> Path | None:
+        return path and path.expanduser()
 
 
 def validate(values: dict[str, Any]) -> Parameters:

@@ -6,28 +6,47 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from au_pipeline.corpora.frame_table import CROPPED
 from au_pipeline.corpora.landmark_files import read_landmarks
 from au_pipeline.crops.recipe import ANCHORS, CropRecipe, to_crop
 from au_pipeline.files import fingerprint
+from au_pipeline.preparation.face_shard import read_faces, read_meshes
 from au_pipeline.preparation.shards import make_shards
 from au_pipeline.shape.landmarks import landmarks_68
 
 
+def alignments_name(faces: str, recipe: CropRecipe) -> str:
+    return f"alignments/{fingerprint(faces, recipe, ANCHORS)}.npz"
+
+
 def align_faces(frames: pd.DataFrame, recipe: CropRecipe, folder: Path, workers: int | None) -> pd.DataFrame:
-    """Add ``alignments``: the shard with the frame's 2x3 transform."""
-    names = {faces: f"alignments/{fingerprint(faces, recipe, ANCHORS)}.npz" for faces in frames["faces"].unique()}
-    shards = {folder / name: folder / faces for faces, name in names.items()}
+    """Add ``alignments``, the shard with the frame's 2x3 transform, and ``has_crop``."""
+    is_cropped = frames["framing"] == CROPPED
+    cropped = is_cropped.groupby(frames["faces"]).first().to_dict()
+    names = {faces: alignments_name(faces, recipe) for faces in cropped}
+    shards = {folder / name: (folder / faces, cropped[faces]) for faces, name in names.items()}
     make_shards(partial(_write_alignments, recipe), shards, "Aligning", workers)
-    return frames.assign(alignments=frames["faces"].map(names))
+    return frames.assign(alignments=frames["faces"].map(names), has_crop=frames["face_found"] | is_cropped)
 
 
-def _write_alignments(recipe: CropRecipe, faces_shard: Path, shard: Path) -> None:
-    with np.load(faces_shard) as faces:
-        meshes, found = faces["meshes"], faces["found"]
-    alignments = np.full((len(meshes), 2, 3), np.nan)
-    for slot in np.flatnonzero(found):
-        alignments[slot] = recipe.align(meshes[slot])
-    np.savez(shard, alignments=alignments, landmarks=to_crop(landmarks_68(meshes), alignments).astype(np.float32))
+def whole_picture(size: tuple[int, int], recipe: CropRecipe) -> np.ndarray:
+    """The alignment of a picture that is itself a face's crop, from its width and height."""
+    scale = recipe.size / (1 + 2 * recipe.margin) / max(size)
+    shift = (recipe.size - 1 - scale * (np.array(size) - 1)) / 2
+    return np.column_stack([scale * np.eye(2), shift])
+
+
+def _write_alignments(recipe: CropRecipe, job: tuple[Path, bool], shard: Path) -> None:
+    faces, is_cropped = job
+    found, sizes = read_faces(faces, "found"), read_faces(faces, "sizes")
+    alignments, landmarks = np.full((len(found), 2, 3), np.nan), np.full((len(found), 68, 2), np.nan, np.float32)
+    for slot, mesh in enumerate(read_meshes(faces)):
+        if found[slot]:
+            alignments[slot] = recipe.align(mesh)
+            landmarks[slot] = to_crop(landmarks_68(mesh), alignments[slot])
+        elif is_cropped:
+            alignments[slot] = whole_picture(sizes[slot], recipe)
+    np.savez(shard, alignments=alignments, landmarks=landmarks)
 
 
 def landmarks_in_crops(frames: pd.DataFrame, folder: Path) -> np.ndarray:

@@ -1,81 +1,85 @@
 """Listing every frame of the corpus's files, coded or not. Pixels stay in the files until a step needs them."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from au_pipeline.errors import UserError
+from au_pipeline.corpora.frame_folders import is_frame_folder, numbered_frames, read_folder_frames
+from au_pipeline.corpora.frame_table import MARKED, SCENE
 from au_pipeline.files import file_digest, fingerprint
-from au_pipeline.media.frames import count_frames
+from au_pipeline.media.frames import read_frames
 from au_pipeline.media.kinds import is_video
-from au_pipeline.preparation.shards import make_shards
+from au_pipeline.media.video import Frame
+from au_pipeline.preparation.shards import in_batches
 
-_STILLS_A_SHARD = 200
+# What a row says of its frame alone.
+DETAILS = ["landmarks", "pairs"]
+_USUAL_RATE = 25  # a folder of frames states none, and the tracker needs only a rough time
 
 
-def probe_files(rows: pd.DataFrame, folder: Path, workers: int | None) -> pd.DataFrame:
-    """Add to a table's rows their file's ``digest`` and ``length`` in frames, and where its results will go.
+@dataclass(frozen=True)
+class Source:
+    """One file of a batch. Where landmarks mark the face, ``marks`` has their file by frame."""
 
-    ``batch`` names the contents of the files that share a shard, and ``slot`` is a place in that shard.
-    """
-    probed = rows.merge(_read_index(sorted(set(rows["file"])), folder, workers), on="file")
-    refuse_missing_frames(probed)
-    return probed
+    file: str
+    framing: str
+    marks: dict[int, str]
+
+
+def is_sequence(file: str) -> bool:
+    return is_frame_folder(file) or is_video(file)
+
+
+def read_source(file: str) -> Iterator[Frame]:
+    """The frames of a video, a picture or a folder, each with its own number as its index."""
+    if not is_frame_folder(file):
+        return read_frames(file)
+    names = numbered_frames(file)
+    pictures = read_folder_frames(file, names.values())
+    return (Frame(number, number / _USUAL_RATE, picture) for number, picture in zip(names, pictures, strict=True))
 
 
 def list_frames(listed: pd.DataFrame) -> pd.DataFrame:
-    """One row a frame of each probed file. ``listed`` is true of those that had a row of their own."""
+    """One row a frame of each probed file. ``listed`` is true of those that had a row of their own.
+
+    ``batch`` names the contents of the files that share a shard, and ``slot`` is the frame's place in that shard.
+    """
     files = listed.drop_duplicates(["role", "file"], ignore_index=True)
-    frames = files.loc[
-        files.index.repeat(files["length"]), ["role", "subject", "video", "file", "digest", "batch", "slot"]
-    ]
-    frames = frames.assign(frame=frames.groupby(level=0).cumcount()).reset_index(drop=True)
-    frames["slot"] += frames["frame"]
-    details = listed[["role", "file", "frame", "landmarks"]].assign(listed=True)
+    places = pd.concat([_batches(rows) for _, rows in files.groupby("role")])
+    columns = files[["role", "subject", "person", "video", "file", "framing"]].join(places)
+    frames = columns.loc[files.index.repeat(files["numbers"].map(len))]
+    frames = frames.assign(
+        frame=np.concatenate(files["numbers"].tolist()), slot=frames["slot"] + frames.groupby(level=0).cumcount()
+    )
+    details = listed.filter(["role", "file", "frame", *DETAILS]).assign(listed=True)
     frames = frames.merge(details, how="left", on=["role", "file", "frame"])
-    return frames.assign(landmarks=frames["landmarks"].fillna(""), listed=frames["listed"].notna())
+    return frames.fillna(dict.fromkeys(DETAILS, "")).assign(listed=frames["listed"].notna())
 
 
-def refuse_missing_frames(frames: pd.DataFrame) -> None:
-    """Stop if a row's ``frame`` lies past the ``length`` of its file."""
-    beyond = frames[frames["frame"] >= frames["length"]]
-    if len(beyond):
-        last = beyond.loc[beyond["frame"].idxmax()]
-        raise UserError(
-            f"{last['file']} has {last['length']} frames, but the table lists frame {last['frame']}, counted "
-            "from 0. If the table counts from 1, set corpus.first_frame=1; if not, the video is cut short, so "
-            "copy it again."
-        )
+def _batches(files: pd.DataFrame) -> pd.DataFrame:
+    """The ``batch`` and first ``slot`` of one role's files."""
+    framing, versions = files["framing"].iloc[0], files["version"]
+    if framing == MARKED:
+        versions = versions + files["landmarks"].map(lambda path: file_digest(Path(path)))
+    by_path = {path: (row, version) for path, row, version in zip(files["file"], files.index, versions, strict=True)}
+    places = {}
+    for batch in in_batches(sorted(by_path), is_sequence):
+        name = fingerprint([by_path[path][1] for path in batch], *[framing] * (framing != SCENE))
+        places |= {by_path[path][0]: (name, slot) for slot, path in enumerate(batch)}
+    return pd.DataFrame(places.values(), list(places), ["batch", "slot"])
 
 
-def _read_index(paths: list[str], folder: Path, workers: int | None) -> pd.DataFrame:
-    stills = [path for path in paths if not is_video(Path(path))]
-    batches = [[path] for path in paths if is_video(Path(path))]
-    batches += [stills[start : start + _STILLS_A_SHARD] for start in range(0, len(stills), _STILLS_A_SHARD)]
-    shards = {folder / "index" / f"{fingerprint([_stamp(p) for p in batch])}.npz": batch for batch in batches}
-    make_shards(_write_index, shards, "Counting frames", workers)
-    rows = []
-    for shard, batch in shards.items():
-        with np.load(shard) as index:
-            digests, lengths = index["digests"].tolist(), index["lengths"].tolist()
-        name = fingerprint(digests)
-        rows += [(path, digests[i], lengths[i], name, i) for i, path in enumerate(batch)]
-    return pd.DataFrame(rows, columns=["file", "digest", "length", "batch", "slot"])
-
-
-def _stamp(path: str) -> tuple[str, int, int, int]:
-    """What spares reading an unchanged file again. A copy can keep the mtime, but not the ctime."""
-    status = Path(path).stat()
-    return path, status.st_size, status.st_mtime_ns, status.st_ctime_ns
-
-
-def _write_index(batch: list[str], shard: Path) -> None:
-    lengths = [count_frames(Path(path)) for path in batch]
-    np.savez(shard, lengths=lengths, digests=[file_digest(Path(path)) for path in batch])
-
-
-def files_by_batch(frames: pd.DataFrame) -> dict[str, list[Path]]:
+def sources_by_batch(frames: pd.DataFrame) -> dict[str, list[Source]]:
     """The files of each batch, in the order of their slots."""
-    firsts = frames[frames["frame"] == 0].drop_duplicates(["batch", "slot"]).sort_values("slot")
-    return {batch: [Path(file) for file in rows["file"]] for batch, rows in firsts.groupby("batch")}
+    marked = frames.loc[(frames["framing"] == MARKED) & frames["listed"], ["file", "frame", "landmarks"]]
+    marks: dict[str, dict[int, str]] = {}
+    for file, frame, landmarks in marked.itertuples(index=False):
+        marks.setdefault(file, {})[frame] = landmarks
+    firsts = frames.drop_duplicates(["batch", "file"]).drop_duplicates(["batch", "slot"]).sort_values("slot")
+    batches: dict[str, list[Source]] = {}
+    for batch, file, framing in firsts[["batch", "file", "framing"]].itertuples(index=False):
+        batches.setdefault(batch, []).append(Source(file, framing, marks.get(file, {})))
+    return batches

@@ -13,11 +13,20 @@ from au_pipeline.progress import console
 
 Source = TypeVar("Source")
 
+_STILLS_A_SHARD = 200
+
 
 @dataclass(frozen=True)
 class PreparationSettings:
     workers: int | None = bounded(ge=1)
     raw_limit_gb: float = bounded(ge=0)
+
+
+def in_batches(paths: list[str], stands_alone: Callable[[str], bool]) -> list[list[str]]:
+    """The files of each shard."""
+    stills = [path for path in paths if not stands_alone(path)]
+    batches = [stills[start : start + _STILLS_A_SHARD] for start in range(0, len(stills), _STILLS_A_SHARD)]
+    return [[path] for path in paths if stands_alone(path)] + batches
 
 
 def make_shards(

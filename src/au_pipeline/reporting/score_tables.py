@@ -34,11 +34,13 @@ def au_title(au: str) -> str:
 
 
 def corpus_line(metrics: dict[str, Any]) -> str:
-    corpus = metrics["corpus"]
+    corpus, folds = metrics["corpus"], metrics["folds"]
+    split = f"{len(folds)} folds by {'person' if corpus['has_subjects'] else 'file'}"
+    if len(folds) == 1:
+        split = f"tested on {len(folds[0]['test']):,} of those {'people' if corpus['has_subjects'] else 'files'}"
     return (
         f"Corpus {corpus['name']}, {'rendered' if corpus['rendered'] else 'real'} faces: {corpus['people']:,} "
-        f"{'people' if corpus['has_subjects'] else 'files'}, {corpus['coded_frames']:,} coded frames, "
-        f"{len(metrics['folds'])} folds by {'person' if corpus['has_subjects'] else 'file'}."
+        f"{'people' if corpus['has_subjects'] else 'files'}, {corpus['coded_frames']:,} coded frames, {split}."
     )
 
 
@@ -46,6 +48,19 @@ def au_table(metrics: dict[str, Any]) -> Table:
     named = {au_title(au): scores for au, scores in metrics["per_au"].items()} | {"Mean": metrics["mean"]}
     rows = [[Cell(title), *(score_cell(scores, name) for name in _SCORES)] for title, scores in named.items()]
     return Table(["AU", *_SCORES.values()], rows)
+
+
+def group_table(metrics: dict[str, Any]) -> Table:
+    groups = {f"{name}: {value}": g for name, values in metrics["per_group"].items() for value, g in values.items()}
+    first = next(iter(metrics["per_group"].values())).values()
+    people = len({person for fold in metrics["folds"] for person in fold["test"]})
+    groups["Everyone"] = {"people": people, "frames": sum(group["frames"] for group in first), "mean": metrics["mean"]}
+    names = ["f1", "auc", "baseline_f1"]
+    rows = [
+        [Cell(title), Cell(f"{g['people']:,}"), Cell(f"{g['frames']:,}"), *(score_cell(g["mean"], n) for n in names)]
+        for title, g in groups.items()
+    ]
+    return Table(["Group", "People", "Frames", *(_SCORES[name] for name in names)], rows)
 
 
 def variant_table(metrics: dict[str, Any]) -> Table:

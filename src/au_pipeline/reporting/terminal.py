@@ -1,21 +1,27 @@
-"""The scores that end a run."""
+"""Tables in the terminal, and the scores that end a run."""
 
 from typing import Any
 
 from rich import box
 from rich.console import Console
-from rich.table import Table
+from rich.table import Table as RichTable
 from rich.text import Text
 
-from au_pipeline.reporting.score_tables import au_table, corpus_line, variant_table
+from au_pipeline.reporting.score_tables import Table, au_table, corpus_line, group_table, variant_table
+
+
+def print_table(table: Table, screen: Console, has_total: bool = True) -> None:
+    shown = RichTable(*table.header, box=box.SIMPLE_HEAD)
+    for row in table.rows:
+        cells = (Text.assemble(cell.value, (f" {cell.interval}".rstrip(), "dim")) for cell in row)
+        shown.add_row(*cells, style="bold" if has_total and row is table.rows[-1] else None)
+    screen.print(shown)
 
 
 def print_scores(metrics: dict[str, Any], screen: Console) -> None:
-    scores = variant_table(metrics) if "variants" in metrics else au_table(metrics)
-    table = Table(*scores.header, box=box.SIMPLE_HEAD)
-    for row in scores.rows:
-        cells = (Text.assemble(cell.value, (f" {cell.interval}".rstrip(), "dim")) for cell in row)
-        table.add_row(*cells, style="bold" if row is scores.rows[-1] else None)
-    screen.print(f"\n{corpus_line(metrics)}", table)
+    screen.print(f"\n{corpus_line(metrics)}")
+    print_table(variant_table(metrics) if "variants" in metrics else au_table(metrics), screen)
+    if metrics["per_group"]:
+        print_table(group_table(metrics), screen)
     screen.print("Ranges are 95% intervals over people. The baseline calls every AU present.")
     screen.print(*metrics["notes"], "", sep="\n", soft_wrap=True)

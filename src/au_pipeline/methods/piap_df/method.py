@@ -19,6 +19,7 @@ from au_pipeline.tables import table_fingerprint
 from au_pipeline.training.checkpoints import load_tensors, save_tensors
 from au_pipeline.training.encoder import Encoder
 from au_pipeline.training.loop import Stage
+from au_pipeline.training.starts import Start, take_weights
 from au_pipeline.training.trained import Trained
 from au_pipeline.training.trainer import Trainer
 
@@ -60,15 +61,28 @@ class PiapDf:
         recipe = (self.settings.encoder, self.settings.joint_generator_rate)
         return self._train("joint", title, build, frames, aus, [generator], recipe)
 
-    def train_encoder(self, title: str, frames: pd.DataFrame, joint: Trained, identity: Trained) -> Trained:
+    def train_encoder(
+        self, title: str, frames: pd.DataFrame, joint: Trained, identity: Trained, start: Start | None = None
+    ) -> Trained:
         aus = au_columns(frames)
 
         def build() -> Stage:
-            network = self._network(len(aus), fresh=True)
+            network = self.started_network(start, aus) if start else self._network(len(aus), fresh=True)
             return EncoderStage(self.settings, self._batches(frames, joint, identity), network)
 
         recipe = (self.settings.encoder, self.settings.loss_weights)
-        return self._train("encoder", title, build, frames, aus, self._aids_in_use(joint, identity), recipe)
+        parents = self._aids_in_use(joint, identity) + ([start.trained] if start else [])
+        return self._train("encoder", title, build, frames, aus, parents, recipe)
+
+    def started_network(self, start: Start, aus: list[str]) -> PiapNetwork:
+        """An earlier run's network. Its heads are new unless it had the same AUs."""
+        network = self._network(len(aus))
+        take_weights(network.encoder.backbone, start, "encoder.backbone.", required=True)
+        parts = ["decoder.blocks"] + ["encoder.head", "decoder.head"] * (start.trained.outputs == aus)
+        for name, part in network.named_modules():
+            if name in parts:
+                take_weights(part, start, f"{name}.")
+        return network
 
     def train_student(
         self, title: str, frames: pd.DataFrame, joint: Trained, identity: Trained, start: Trained
@@ -137,10 +151,10 @@ class PiapDf:
     def _batches(self, frames: pd.DataFrame, joint: Trained, identity: Trained) -> FoldBatches:
         weights = self.settings.loss_weights
         generator = self.load_generator(joint).requires_grad_(False) if weights.pi else None
-        identities = self._identity_vectors(frames, identity) if weights.ap else None
+        identities = self.identity_vectors(frames, identity) if weights.ap else None
         return FoldBatches(self.trainer, frames, Aids(generator, identities))
 
-    def _identity_vectors(self, frames: pd.DataFrame, identity: Trained) -> np.ndarray:
+    def identity_vectors(self, frames: pd.DataFrame, identity: Trained) -> np.ndarray:
         """Computed once from the unchanged crops, as augmentation does not change who someone is."""
         key = fingerprint(identity.key, table_fingerprint(frames[["shard", "slot"]]))
         path = self.trainer.folder / f"{key}.vectors.safetensors"

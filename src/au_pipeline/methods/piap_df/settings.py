@@ -60,4 +60,6 @@ class PiapSettings:
     loss_weights: LossWeights
     feedback: FeedbackSettings
     schedules: Schedules
+    use_feedback: bool
+    start_before_feedback: bool
     joint_generator_rate: float = bounded(gt=0)

@@ -4,6 +4,7 @@ from kedro.pipeline import Node, Pipeline
 
 from au_pipeline.pipelines.piap_df import report_nodes, result_nodes, training_nodes
 from au_pipeline.pipelines.shared import pipeline as shared
+from au_pipeline.pipelines.shared.prediction import require_aus
 
 METHOD = "networks_and_device"
 AIDS = [METHOD, "fold_frames", "refined_pi_generator", "identity_encoder"]
@@ -19,9 +20,17 @@ def create_training() -> Pipeline:
         "shard_folder",
         "checkpoint_folder",
     ]
+    data = ["fold_frames", "auxiliary_frames", "pi_map_labels"]
     return Pipeline(
         [
             Node(training_nodes.set_up, settings, METHOD, name="check_encoder_and_device"),
+            Node(require_aus, "labels", None, name="check_for_AU_labels"),
+            Node(
+                training_nodes.find_starts,
+                [METHOD, "params:start_from", "folds", "params:corpus"],
+                "earlier_weights",
+                name="check_earlier_run",
+            ),
             Node(
                 training_nodes.train_generator,
                 [METHOD, "auxiliary_frames", "fold_frames", "pi_map_labels"],
@@ -40,16 +49,21 @@ def create_training() -> Pipeline:
                 "refined_pi_generator",
                 name="stage_2_refine_maps_jointly",
             ),
-            Node(training_nodes.train_encoder, AIDS, "piap_encoder", name="stage_3_train_with_PI_and_AP"),
+            Node(
+                training_nodes.train_encoder,
+                [*AIDS, "earlier_weights"],
+                "piap_encoder",
+                name="stage_3_train_with_PI_and_AP",
+            ),
             Node(
                 training_nodes.train_student,
-                [*AIDS, "piap_encoder"],
+                [*AIDS, "auxiliary_frames", "piap_encoder"],
                 "df_student",
                 name="DF_train_teacher_and_student",
             ),
             Node(
                 result_nodes.gather_findings,
-                ["corpus_summary", "fold_frames", "pi_map_labels", "pi_generator", "identity_encoder"],
+                [METHOD, "corpus_summary", *data, "pi_generator", "identity_encoder", "earlier_weights"],
                 "piap_df_findings",
                 name="note_substitutes",
             ),
@@ -68,7 +82,7 @@ def create_pipeline() -> Pipeline:
         ),
         Node(
             result_nodes.export,
-            [METHOD, "df_student", "fold_frames", "params:crops"],
+            [METHOD, "piap_encoder", "df_student", "fold_frames", "params:crops"],
             "piap_df_exports",
             name="export_student_to_ONNX",
         ),

@@ -69,6 +69,8 @@ def write_report(
         "Identity encoder": identity,
         "Stage 2: joint": joint,
         "Stage 3: PI and AP": encoders,
-        "DF: student": students,
     }
-    return method_page("PIAP-DF", metrics, stages, examples), faces_page("PIAP-DF", examples)
+    title = "PIAP"
+    if students != encoders:
+        title, stages["DF: student"] = "PIAP-DF", students
+    return method_page(title, metrics, stages, examples), faces_page(title, examples)

@@ -11,17 +11,19 @@ from au_pipeline.bundle.manifest import Input, Part
 from au_pipeline.corpora.summary import CorpusSummary
 from au_pipeline.crops.recipe import CropRecipe
 from au_pipeline.facs import au_column, au_columns
-from au_pipeline.pipelines.parameters import RENDERED
-from au_pipeline.pipelines.piap_df.training_nodes import FoldFrames, Trainings
+from au_pipeline.pipelines.parameters import RENDERED, TABLE
+from au_pipeline.pipelines.piap_df.training_nodes import BEFORE_FEEDBACK, WEIGHTS, FoldFrames, Trainings
 from au_pipeline.pipelines.shared.bundling import Export
 from au_pipeline.pipelines.shared.prediction import each_fold, probability_table
-from au_pipeline.preparation.people import CORPUS, IDENTITY, LANDMARKS
+from au_pipeline.preparation.people import CORPUS, IDENTITY, LANDMARKS, UNLABELLED, VERIFICATION
 from au_pipeline.progress import track
 
 if TYPE_CHECKING:
     from au_pipeline.methods.piap_df.method import PiapDf
+    from au_pipeline.training.starts import Start
 
 _CROPS_TO_CHECK_EXPORT = 16
+_WITHOUT_FEEDBACK = "DF was left out (piap_df.use_feedback), so the model is PIAP."
 
 
 def predict(method: PiapDf, students: Trainings, frames: pd.DataFrame) -> pd.DataFrame:
@@ -32,7 +34,9 @@ def predict(method: PiapDf, students: Trainings, frames: pd.DataFrame) -> pd.Dat
     return pd.concat(tables, ignore_index=True)
 
 
-def export(method: PiapDf, students: Trainings, fold_frames: FoldFrames, recipe: CropRecipe) -> dict[str, Export]:
+def export(
+    method: PiapDf, encoders: Trainings, students: Trainings, fold_frames: FoldFrames, recipe: CropRecipe
+) -> dict[str, Export]:
     """Only the student's encoder is run; its weights, with the decoder's, are kept for further training."""
     from au_pipeline.training.export import INPUT_NAME, export_encoder
 
@@ -42,18 +46,22 @@ def export(method: PiapDf, students: Trainings, fold_frames: FoldFrames, recipe:
         part = Part("encoder", "onnx", "encoder.onnx", [Input(INPUT_NAME, "crop", recipe)], student.outputs)
         files = {
             part.file: export_encoder(method.load_encoder(student), crops),
-            "weights.safetensors": method.trainer.weights_file(student).read_bytes(),
+            WEIGHTS: method.trainer.weights_file(student).read_bytes(),
+            BEFORE_FEEDBACK: method.trainer.weights_file(encoders[fold]).read_bytes(),
         }
         exports[fold] = Export("piap_df", [part], files, student.people_seen)
     return exports
 
 
 def gather_findings(
+    method: PiapDf,
     corpus: CorpusSummary,
     fold_frames: FoldFrames,
+    helpers: pd.DataFrame,
     pi_labels: pd.DataFrame,
     generators: Trainings,
     identity: Trainings,
+    starts: dict[str, Start],
 ) -> dict[str, Any]:
     """The auxiliary networks' scores on held-out people, and a note on each substitute for the paper's data."""
     auxiliary = {
@@ -63,10 +71,36 @@ def gather_findings(
     notes = [
         _generator_note(corpus, pi_labels),
         _identity_note(corpus),
-        *_feedback_notes(fold_frames),
+        *(_feedback_notes(corpus, fold_frames) if method.settings.use_feedback else [_WITHOUT_FEEDBACK]),
         *_region_notes(fold_frames),
+        *_start_notes(starts, au_columns(fold_frames["0"])),
     ]
+    if (accuracy := _verify_pairs(method, helpers[helpers["role"] == VERIFICATION], identity)) is not None:
+        auxiliary["pair_accuracy"] = accuracy
+        notes.append(
+            f"On the pairs of {corpus.auxiliary[VERIFICATION]}, the identity encoder's accuracy is {accuracy:.3f}."
+        )
     return {"auxiliary": auxiliary, "notes": notes}
+
+
+def _verify_pairs(method: PiapDf, pictures: pd.DataFrame, identity: Trainings) -> float | None:
+    from au_pipeline.evaluation.identity import listed_pair_accuracy
+
+    encoders = {trained.key: trained for trained in identity.values() if len(pictures)}
+    scores = [listed_pair_accuracy(method.identity_vectors(pictures, one), pictures) for one in encoders.values()]
+    return float(np.mean(np.array(scores))) if scores and None not in scores else None
+
+
+def _start_notes(starts: dict[str, Start], aus: list[str]) -> list[str]:
+    if not starts:
+        return []
+    corpora = sorted({person.partition("/")[0] for start in starts.values() for person in start.trained.people_seen})
+    head = "its head" if starts["0"].trained.outputs == aus else "a new head"
+    return [f"Stage 3 started from an earlier run, with {head}. That run had seen people of: {', '.join(corpora)}."]
+
+
+def _whose(source: str) -> str:
+    return "the auxiliary table's people" if source == TABLE else f"the people of {source}"
 
 
 def _last(trainings: Trainings, score: str) -> float | None:
@@ -87,20 +121,24 @@ def _generator_note(corpus: CorpusSummary, pi_labels: pd.DataFrame) -> str:
         )
     if source == RENDERED:
         return f"Substitute: the PI generator trained on rendered auxiliary people, with {landmarks}."
-    return f"The PI generator trained on the auxiliary table's people, with {landmarks}."
+    return f"The PI generator trained on {_whose(source)}, with {landmarks}."
 
 
 def _identity_note(corpus: CorpusSummary) -> str:
+    if (source := corpus.auxiliary.get(IDENTITY)) not in (None, RENDERED):
+        return f"The identity encoder trained on {_whose(str(source))}, and was verified on others of them."
     return {
         None: "Substitute: with no identity corpus, the identity encoder trained on each fold's training people, "
         "and was verified on its validation people.",
         RENDERED: "Substitute: the identity encoder trained on rendered auxiliary people. It was verified on pairs of "
         "rendered frames from one video a person, which is far easier than pairs of photographs.",
-        "table": "The identity encoder trained on the auxiliary table's people, and was verified on others of them.",
-    }[corpus.auxiliary.get(IDENTITY)]
+    }[source]
 
 
-def _feedback_notes(fold_frames: FoldFrames) -> list[str]:
+def _feedback_notes(corpus: CorpusSummary, fold_frames: FoldFrames) -> list[str]:
+    if source := corpus.auxiliary.get(UNLABELLED):
+        return [f"DF's unlabelled pool also held {_whose(source)}, so this model cannot be scored on them."]
+
     def has_uncoded(frames: pd.DataFrame) -> bool:
         return bool(frames.loc[frames["part"] == "train", au_columns(frames)].isna().all(axis=1).any())
 

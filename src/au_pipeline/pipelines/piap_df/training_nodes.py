@@ -10,19 +10,25 @@ import pandas as pd
 
 from au_pipeline.crops.recipe import CropRecipe
 from au_pipeline.crops.store import CropStore
+from au_pipeline.evaluation.folds import Fold
 from au_pipeline.facs import aus_in
 from au_pipeline.methods.piap_df.settings import PiapSettings
-from au_pipeline.preparation.people import IDENTITY, LANDMARKS
+from au_pipeline.pipelines.parameters import CorpusSettings
+from au_pipeline.pipelines.shared.starting import choose_starts
+from au_pipeline.preparation.people import IDENTITY, LANDMARKS, UNLABELLED
 from au_pipeline.progress import console
 from au_pipeline.training.settings import TrainerSettings
 from au_pipeline.training.trained import Trained
 
 if TYPE_CHECKING:
     from au_pipeline.methods.piap_df.method import PiapDf
+    from au_pipeline.training.starts import Start
 
 FoldFrames = dict[str, pd.DataFrame]
 Trainings = dict[str, Trained]
 
+# In each fold's bundle: the final weights, and those of stage 3.
+WEIGHTS, BEFORE_FEEDBACK = "weights.safetensors", "before_feedback.safetensors"
 _CROP_COLUMNS = ["person", "part", "shard", "slot"]
 
 
@@ -84,17 +90,42 @@ def train_joint(method: PiapDf, fold_frames: FoldFrames, generators: Trainings) 
     return {fold: method.train_joint(f"Fold {fold}", frames, generators[fold]) for fold, frames in fold_frames.items()}
 
 
-def train_encoder(method: PiapDf, fold_frames: FoldFrames, joint: Trainings, identity: Trainings) -> Trainings:
+def find_starts(method: PiapDf, run: Path | None, folds: dict[str, Fold], corpus: CorpusSettings) -> dict[str, Start]:
+    """What each fold's stage 3 starts from, if not from the published encoder. A wrong one stops the run early."""
+    if run is None:
+        return {}
+    starts = choose_starts(
+        run, BEFORE_FEEDBACK if method.settings.start_before_feedback else WEIGHTS, folds, corpus.people
+    )
+    method.started_network(starts["0"], starts["0"].trained.outputs)
+    return starts
+
+
+def train_encoder(
+    method: PiapDf, fold_frames: FoldFrames, joint: Trainings, identity: Trainings, starts: dict[str, Start]
+) -> Trainings:
     return {
-        fold: method.train_encoder(f"Fold {fold}", frames, joint[fold], identity[fold])
+        fold: method.train_encoder(f"Fold {fold}", frames, joint[fold], identity[fold], starts.get(fold))
         for fold, frames in fold_frames.items()
     }
 
 
 def train_student(
-    method: PiapDf, fold_frames: FoldFrames, joint: Trainings, identity: Trainings, starts: Trainings
+    method: PiapDf,
+    fold_frames: FoldFrames,
+    joint: Trainings,
+    identity: Trainings,
+    auxiliary: pd.DataFrame,
+    encoders: Trainings,
 ) -> Trainings:
+    """Only this stage sees the other corpus of the unlabelled pool, so stage 3 can still be tested on its people."""
+    if not method.settings.use_feedback:
+        console.print("  Left out, as piap_df.use_feedback is false")
+        return encoders
+    pool = auxiliary[auxiliary["role"] == UNLABELLED]
     return {
-        fold: method.train_student(f"Fold {fold}", frames, joint[fold], identity[fold], starts[fold])
+        fold: method.train_student(
+            f"Fold {fold}", pd.concat([frames, pool], ignore_index=True), joint[fold], identity[fold], encoders[fold]
+        )
         for fold, frames in fold_frames.items()
     }

@@ -64,6 +64,8 @@ def predict_and_probe(
 
     probabilities, probes = {}, {}
     for row, trainings in rows.items():
+        if row in ("df", "piap_df") and not method.settings.use_feedback:
+            continue
         load = method.load_joint if row == "pi_stage_2" else method.load_encoder
         tables, named = [], []
         for trained, part in each_fold(frames, trainings, ROWS[row].title):
@@ -95,7 +97,8 @@ def score_rows(
             **score_predictions(pooled[row], seed),
         }
         variants[row]["mean"] |= mean_over_people(probes[row], seed)
-    return scoring.score(pooled["piap_df"], folds, corpus, findings, seed) | {"variants": variants}, pooled["piap_df"]
+    full = pooled.get("piap_df", pooled["piap"])
+    return scoring.score(full, folds, corpus, findings, seed) | {"variants": variants}, full
 
 
 def write_report(metrics: dict[str, Any]) -> str:

@@ -9,16 +9,17 @@ from au_pipeline.pipelines.shared.pipeline import frames_to_score_node
 
 def create_pipeline() -> Pipeline:
     rows = {name: row.dataset for name, row in nodes.ROWS.items()}
+    started = [*AIDS, "earlier_weights"]
     outputs = ["probabilities_by_row", "identity_probes"]
     protocol = ["fold_frames", "labels", "folds", "corpus_summary", "piap_df_findings", "params:seed"]
     return create_training() + Pipeline(
         [
-            Node(nodes.train_plain, AIDS, "plain_encoder", name="train_encoder_alone"),
-            Node(nodes.train_with_pi, AIDS, "pi_encoder", name="train_with_PI_alone"),
-            Node(nodes.train_with_ap, AIDS, "ap_encoder", name="train_with_AP_alone"),
+            Node(nodes.train_plain, started, "plain_encoder", name="train_encoder_alone"),
+            Node(nodes.train_with_pi, started, "pi_encoder", name="train_with_PI_alone"),
+            Node(nodes.train_with_ap, started, "ap_encoder", name="train_with_AP_alone"),
             Node(
                 nodes.train_plain_student,
-                [*AIDS, "plain_encoder"],
+                [*AIDS, "auxiliary_frames", "plain_encoder"],
                 "plain_student",
                 name="train_with_DF_alone",
             ),

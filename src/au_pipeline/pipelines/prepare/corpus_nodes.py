@@ -1,54 +1,74 @@
-"""Finding and reading the corpus and the auxiliary people."""
+"""Finding, reading and checking the corpus and the auxiliary people."""
 
 from functools import cache
 from pathlib import Path
 
 import pandas as pd
 
-from au_pipeline.corpora.label_table import TableOptions, read_label_table
+from au_pipeline.corpora.frame_table import EXPRESSION, SPLIT, group_columns, is_coded, label_columns, notes_of
+from au_pipeline.corpora.layouts.registry import LAYOUTS
+from au_pipeline.corpora.options import ReadOptions
+from au_pipeline.corpora.reading import read_corpus
 from au_pipeline.errors import UserError
 from au_pipeline.evaluation.out_of_fold import KEYS
 from au_pipeline.facs import au_columns
-from au_pipeline.pipelines.parameters import RENDERED, AuxiliarySettings, CorpusSettings, RenderingSettings
-from au_pipeline.preparation.extraction import probe_files
-from au_pipeline.preparation.people import CORPUS, IDENTITY, LANDMARKS, unite_copies
+from au_pipeline.pipelines.parameters import RENDERED, TABLE, AuxiliarySettings, CorpusSettings, RenderingSettings
+from au_pipeline.preparation import people
+from au_pipeline.preparation.extraction import DETAILS
+from au_pipeline.preparation.inspection import inspect_corpus
+from au_pipeline.preparation.probing import probe_files
 from au_pipeline.preparation.shards import PreparationSettings
+from au_pipeline.progress import console
 from au_pipeline.rendering.corpus import render_corpus
 
-_AUXILIARY_TABLE = TableOptions(first_frame=0, present_from=1, aus=None, columns={})
-_SOURCE_COLUMNS = [*KEYS, "subject_known", "file", "landmarks", "digest", "length", "batch", "slot"]
+_SOURCE_COLUMNS = [*KEYS, *DETAILS, "subject_known", "file", "framing", "digest", "version", "numbers"]
 
 
 def provide_corpus(
     corpus: CorpusSettings, rendering: RenderingSettings, preparation: PreparationSettings, folder: Path
 ) -> Path:
-    """The label table: the user's, or that of the demo, which is rendered first."""
+    """Where the corpus is. The demo is rendered first."""
     if corpus.path:
         return corpus.path.expanduser()
     return render_corpus(rendering.corpus, folder / "people", "person", preparation.workers)
 
 
-def read_labels(table: Path, corpus: CorpusSettings) -> pd.DataFrame:
-    rows = read_label_table(table, corpus.table_options)
-    aus = au_columns(rows)
-    for value, fault in [(1, "never present"), (0, "never absent")]:
-        if constant := [au for au in aus if not (rows[au] == value).any()]:
-            others = ",".join(str(int(au[2:])) for au in aus if au not in constant)
-            remedy = f"Leave it out with --params 'corpus.aus=[{others}]', or add" if others else "Add"
-            raise UserError(
-                f"{table}: {', '.join(constant)} is {fault}, so it can be neither learned nor scored. {remedy} "
-                f"frames of both kinds. Values from {corpus.present_from} count as present (corpus.present_from)."
-            )
+def read_labels(path: Path, corpus: CorpusSettings) -> pd.DataFrame:
+    rows = _read_aloud(corpus.source, path, corpus, need_labels=True)
+    if not label_columns(rows):
+        raise UserError(
+            f"{path} has no AU or expression label. A corpus without labels can only help another, as in "
+            f"--params auxiliary.landmarks={corpus.source}:DIR or auxiliary.identity={corpus.source}:DIR."
+        )
+    return rows
+
+
+def _read_aloud(source: str, path: Path, options: ReadOptions, need_labels: bool) -> pd.DataFrame:
+    rows = read_corpus(source, path, options, need_labels)
+    for note in notes_of(rows):
+        console.print(f"  {note}")
+    rows.attrs = {}
     return rows
 
 
 def check_files(
     rows: pd.DataFrame, corpus: CorpusSettings, preparation: PreparationSettings, shards: Path
-) -> tuple[pd.DataFrame, pd.DataFrame]:
+) -> tuple[pd.DataFrame, pd.DataFrame, list[str]]:
     """The coded frames' labels and, apart from them, the files. Finding and cropping faces never sees a label."""
-    rows, aus = unite_copies(probe_files(rows, shards, preparation.workers)), au_columns(rows)
-    labels = rows[[*KEYS, *(column for column in rows if column[:4] in aus)]].dropna(subset=aus, how="all")
-    return labels.reset_index(drop=True), rows[_SOURCE_COLUMNS].assign(role=CORPUS, source=corpus.source)
+    inspection = inspect_corpus(probe_files(rows, shards, preparation.workers), LAYOUTS.get(corpus.source))
+    if inspection.errors:
+        more = f" `au-pipeline check` lists all {len(inspection.errors)} errors." * (len(inspection.errors) > 1)
+        raise UserError(f"{corpus.path or corpus.name}: {inspection.errors[0]}{more}")
+    for warning in inspection.warnings:
+        console.print(f"  {warning}")
+    rows, aus = inspection.rows, au_columns(rows)
+    kept = [name for name in rows if name[:4] in aus or name in (EXPRESSION, SPLIT)]
+    labels = rows.loc[is_coded(rows), [*KEYS, *kept, *group_columns(rows)]].reset_index(drop=True)
+    return labels, _files(rows, corpus.people, corpus.source).assign(role=people.CORPUS), inspection.warnings
+
+
+def _files(rows: pd.DataFrame, whose: str, source: str) -> pd.DataFrame:
+    return rows.filter(_SOURCE_COLUMNS).assign(person=people.person_name(whose, rows["subject"]), source=source)
 
 
 def add_auxiliary_people(
@@ -59,23 +79,30 @@ def add_auxiliary_people(
     folder: Path,
     shards: Path,
 ) -> pd.DataFrame:
-    """Add the files of the people who train the PI generator and the identity encoder, each under a ``role``."""
+    """Add the files of the people who help without labels, each under the ``role`` of their task."""
     # Without subjects, the corpus cannot stand in for an identity corpus.
     identity = auxiliary.identity or (None if corpus_files["subject_known"].all() else RENDERED)
 
     @cache
     def files_of(place: str) -> pd.DataFrame:
-        table, source = Path(place).expanduser(), "table"
+        name, _, rest = place.partition(":")
+        source, path = (
+            (name, Path(rest).expanduser()) if name in LAYOUTS and rest else (TABLE, Path(place).expanduser())
+        )
         if place == RENDERED:
-            table, source = (
-                render_corpus(rendering.auxiliary, folder / "auxiliary", "extra", preparation.workers),
-                place,
-            )
-        rows = read_label_table(table, _AUXILIARY_TABLE, need_aus=False)
-        return probe_files(rows, shards, preparation.workers)[_SOURCE_COLUMNS].assign(source=source)
+            source, path = place, render_corpus(rendering.auxiliary, folder / "auxiliary", "extra", preparation.workers)
+        rows = probe_files(_read_aloud(source, path, ReadOptions(), need_labels=False), shards, preparation.workers)
+        return _files(rows, (source in LAYOUTS and LAYOUTS[source].people) or people.AUXILIARY, source)
 
     if identity and not files_of(identity)["subject_known"].all():
         raise UserError(f"{identity} has no subject column, so it cannot teach identity. Add one.")
-    places = {LANDMARKS: auxiliary.landmarks, IDENTITY: identity}
+    if auxiliary.verification and "pairs" not in files_of(auxiliary.verification):
+        raise UserError(f"{auxiliary.verification} has no pairs to verify. Give auxiliary.verification=lfw:DIR.")
+    places = {
+        people.LANDMARKS: auxiliary.landmarks,
+        people.IDENTITY: identity,
+        people.VERIFICATION: auxiliary.verification,
+        people.UNLABELLED: auxiliary.unlabelled,
+    }
     parts = [files_of(place).assign(role=role) for role, place in places.items() if place]
     return pd.concat([corpus_files, *parts], ignore_index=True)

@@ -10,11 +10,13 @@ from au_pipeline.preparation.shards import PreparationSettings
 
 
 def extract_frames(listed: pd.DataFrame) -> pd.DataFrame:
-    return people.without_corpus_people(extraction.list_frames(listed))
+    return extraction.list_frames(people.without_corpus_people(listed))
 
 
-def find_faces(frames: pd.DataFrame, preparation: PreparationSettings, folder: Path) -> pd.DataFrame:
-    return meshes.find_faces(frames, folder, preparation.workers)
+def find_faces(
+    frames: pd.DataFrame, recipe: CropRecipe, preparation: PreparationSettings, folder: Path
+) -> pd.DataFrame:
+    return meshes.find_faces(frames, recipe, folder, preparation)
 
 
 def align_faces(
@@ -26,13 +28,15 @@ def align_faces(
 def store_crops(
     aligned: pd.DataFrame, recipe: CropRecipe, preparation: PreparationSettings, folder: Path
 ) -> pd.DataFrame:
-    """The crop store's manifest: a row for each frame that has a face. It holds no path of this machine."""
+    """The crop store's manifest: a row for each frame that has a crop. It holds no path of this machine."""
     stored = cropping.store_crops(aligned, recipe, folder, preparation)
-    return stored.loc[stored["face_found"], ["role", "subject", "video", "frame", "shard", "slot"]]
+    return stored[stored["has_crop"]].filter(["role", "subject", "person", "video", "frame", "shard", "slot", "pairs"])
 
 
 def label_pi_maps(aligned: pd.DataFrame, folder: Path) -> pd.DataFrame:
     """Each crop's landmarks. The maps themselves, 17 channels a frame, are drawn from them on demand."""
-    faces = aligned[aligned["face_found"] & (aligned["role"] != people.IDENTITY)]
+    has_landmarks = aligned["face_found"] | (aligned["has_crop"] & (aligned["landmarks"] != ""))
+    faces = aligned[has_landmarks & aligned["role"].isin([people.CORPUS, people.LANDMARKS])]
+    faces = faces[["role", "video", "frame", "slot", "alignments", "landmarks"]]
     points = alignment.landmarks_in_crops(faces, folder).reshape(len(faces), 68 * 2)
     return faces[["role", "video", "frame"]].assign(landmarks=list(points), from_mesh=faces["landmarks"] == "")

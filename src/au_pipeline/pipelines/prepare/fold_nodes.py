@@ -2,31 +2,27 @@
 
 import pandas as pd
 
+from au_pipeline.corpora.frame_table import is_coded, label_columns
 from au_pipeline.corpora.summary import CorpusSummary
 from au_pipeline.errors import UserError
-from au_pipeline.evaluation.folds import Fold, FoldSettings, hold_out, make_folds, without_test_people
+from au_pipeline.evaluation.folds import Fold, FoldSettings, folds_for, hold_out, without_test_people
 from au_pipeline.evaluation.out_of_fold import KEYS
-from au_pipeline.facs import au_columns
 from au_pipeline.files import fingerprint
 from au_pipeline.pipelines.parameters import AuxiliarySettings, CorpusSettings
-from au_pipeline.preparation.people import CORPUS, person_name
+from au_pipeline.preparation.people import CORPUS, IDENTITY, LANDMARKS
 from au_pipeline.tables import table_fingerprint
 
 
 def assign_folds(labels: pd.DataFrame, settings: FoldSettings, seed: int, refit: bool) -> dict[str, Fold]:
-    return make_folds(labels["subject"], settings, seed, refit)
+    return folds_for(labels, settings, seed, refit)
 
 
-def hide_test_people(
-    crops: pd.DataFrame, labels: pd.DataFrame, folds: dict[str, Fold], corpus: CorpusSettings
-) -> dict[str, pd.DataFrame]:
+def hide_test_people(crops: pd.DataFrame, labels: pd.DataFrame, folds: dict[str, Fold]) -> dict[str, pd.DataFrame]:
     """For each fold, every frame and label that it may learn from. Training is given nothing else."""
-    aus = au_columns(labels)
-    frames = crops[crops["role"] == CORPUS].merge(labels[[*KEYS, *aus]], how="left", on=KEYS)
-    frames["person"] = person_name(corpus.name, frames["subject"])
+    frames = crops[crops["role"] == CORPUS].merge(labels[[*KEYS, *label_columns(labels)]], how="left", on=KEYS)
     views = {name: without_test_people(frames, fold) for name, fold in folds.items()}
     for name, view in views.items():
-        if empty := {"train", "validation"} - set(view.dropna(subset=aus, how="all")["part"]):
+        if empty := {"train", "validation"} - set(view["part"][is_coded(view)]):
             raise UserError(
                 f"No face was found in any coded frame of fold {name}'s {min(empty)} people, such as "
                 f"{getattr(folds[name], min(empty))[0]!r}. Check that their files show a face, upright and at "
@@ -36,34 +32,41 @@ def hide_test_people(
 
 
 def split_auxiliary_people(crops: pd.DataFrame, auxiliary: AuxiliarySettings, seed: int) -> pd.DataFrame:
-    """The auxiliary frames, with some people of each task held out to score it. A task needs two people."""
-    frames = crops[crops["role"] != CORPUS].assign(part="train")
-    frames = frames[frames.groupby("role")["subject"].transform("nunique") >= 2]
-    for _, task in frames.groupby("role"):
+    """The auxiliary frames. Where they train a network of their own, some people are held out to score it."""
+    frames = _usable_auxiliary(crops).assign(part="train")
+    for _, task in frames[frames["role"].isin([LANDMARKS, IDENTITY])].groupby("role"):
         _, held = hold_out(task["subject"], auxiliary.validation_share, seed, least=2)
         frames.loc[task.index[task["subject"].isin(held)], "part"] = "validation"
-    return frames.assign(person=person_name("auxiliary", frames["subject"]))
+    return frames
+
+
+def _usable_auxiliary(crops: pd.DataFrame) -> pd.DataFrame:
+    """A task that holds people out needs two."""
+    frames = crops[crops["role"] != CORPUS]
+    return frames[
+        (frames.groupby("role")["subject"].transform("nunique") >= 2) | ~frames["role"].isin([LANDMARKS, IDENTITY])
+    ]
 
 
 def summarise_corpus(
-    listed: pd.DataFrame,
-    faces: pd.DataFrame,
-    labels: pd.DataFrame,
-    auxiliary: pd.DataFrame,
-    corpus: CorpusSettings,
+    listed: pd.DataFrame, faces: pd.DataFrame, labels: pd.DataFrame, warnings: list[str], corpus: CorpusSettings
 ) -> CorpusSummary:
     is_corpus, sources = listed["role"] == CORPUS, listed.groupby("role")["source"].first()
-    files = faces[["role", "subject", "digest"]].drop_duplicates()
+    own = faces.loc[faces["role"] == CORPUS, [*KEYS, "has_crop", "face_found"]]
+    helpers = faces[["role", "subject", "person", "has_crop"]].drop_duplicates()
+    files = listed[["role", "subject", "digest"]].drop_duplicates()
     return CorpusSummary(
         name=corpus.name,
         rendered=corpus.is_rendered,
         has_subjects=bool(listed["subject_known"][is_corpus].all()),
         people=labels["subject"].nunique(),
         coded_frames=len(labels),
-        uncoded_frames=int((faces["role"] == CORPUS).sum()) - len(labels),
-        auxiliary={role: sources[role] for role in auxiliary["role"].unique()},
+        uncoded_frames=len(own) - len(own[KEYS].merge(labels[KEYS])),
+        whole_pictures=int((own["has_crop"] & ~own["face_found"]).sum()),
+        auxiliary={role: sources[role] for role in _usable_auxiliary(helpers[helpers["has_crop"]])["role"].unique()},
         auxiliary_people_left_out=len(
-            set(listed["subject"][~is_corpus]) - set(faces["subject"][faces["role"] != CORPUS])
+            set(listed["person"][~is_corpus].unique()) - set(helpers["person"][helpers["role"] != CORPUS])
         ),
+        warnings=warnings,
         fingerprint=fingerprint(table_fingerprint(files), table_fingerprint(labels)),
     )

@@ -8,22 +8,40 @@ _RENDERING = ["params:rendering", "params:preparation", "rendered_videos"]
 _SHARDS = ["params:preparation", "shard_folder"]
 
 
-def create_pipeline() -> Pipeline:
+def create_cropping(files: str, recipe: str) -> Pipeline:
+    """From the corpus to its labels, and from ``files`` to crops by ``recipe``. Scoring a bundle needs no more."""
     return Pipeline(
         [
             Node(
                 corpus_nodes.provide_corpus,
                 ["params:corpus", *_RENDERING],
-                "label_table",
+                "corpus_path",
                 name="find_or_render_corpus",
             ),
-            Node(corpus_nodes.read_labels, ["label_table", "params:corpus"], "label_rows", name="read_labels"),
+            Node(corpus_nodes.read_labels, ["corpus_path", "params:corpus"], "label_rows", name="read_labels"),
             Node(
                 corpus_nodes.check_files,
                 ["label_rows", "params:corpus", *_SHARDS],
-                ["labels", "corpus_files"],
+                ["labels", "corpus_files", "corpus_warnings"],
                 name="check_files",
             ),
+            Node(face_nodes.extract_frames, files, "frames", name="extract_frames"),
+            Node(face_nodes.find_faces, ["frames", recipe, *_SHARDS], "faces", name="find_and_track_faces"),
+            Node(face_nodes.align_faces, ["faces", recipe, *_SHARDS], "aligned_faces", name="align_faces"),
+            Node(face_nodes.store_crops, ["aligned_faces", recipe, *_SHARDS], "crop_store", name="store_crops"),
+            Node(
+                fold_nodes.summarise_corpus,
+                [files, "aligned_faces", "labels", "corpus_warnings", "params:corpus"],
+                "corpus_summary",
+                name="summarise_corpus",
+            ),
+        ]
+    )
+
+
+def create_pipeline() -> Pipeline:
+    return create_cropping("all_files", "params:crops") + Pipeline(
+        [
             Node(
                 fold_nodes.assign_folds,
                 ["labels", "params:folds", "params:seed", "params:refit"],
@@ -36,20 +54,6 @@ def create_pipeline() -> Pipeline:
                 "all_files",
                 name="gather_auxiliary_people",
             ),
-            Node(face_nodes.extract_frames, "all_files", "frames", name="extract_frames"),
-            Node(face_nodes.find_faces, ["frames", *_SHARDS], "faces", name="find_and_track_faces"),
-            Node(
-                face_nodes.align_faces,
-                ["faces", "params:crops", *_SHARDS],
-                "aligned_faces",
-                name="align_faces",
-            ),
-            Node(
-                face_nodes.store_crops,
-                ["aligned_faces", "params:crops", *_SHARDS],
-                "crop_store",
-                name="store_crops",
-            ),
             Node(
                 face_nodes.label_pi_maps,
                 ["aligned_faces", "shard_folder"],
@@ -58,7 +62,7 @@ def create_pipeline() -> Pipeline:
             ),
             Node(
                 fold_nodes.hide_test_people,
-                ["crop_store", "labels", "folds", "params:corpus"],
+                ["crop_store", "labels", "folds"],
                 "fold_frames",
                 name="hide_test_people",
             ),
@@ -67,12 +71,6 @@ def create_pipeline() -> Pipeline:
                 ["crop_store", "params:auxiliary", "params:seed"],
                 "auxiliary_frames",
                 name="split_auxiliary_people",
-            ),
-            Node(
-                fold_nodes.summarise_corpus,
-                ["all_files", "faces", "labels", "auxiliary_frames", "params:corpus"],
-                "corpus_summary",
-                name="summarise_corpus",
             ),
         ]
     )

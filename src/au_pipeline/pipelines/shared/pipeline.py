@@ -7,7 +7,7 @@ from au_pipeline.pipelines.shared import bundling, prediction, scoring
 
 
 def frames_to_score_node() -> Node:
-    inputs = ["crop_store", "labels", "folds", "corpus_summary"]
+    inputs = ["crop_store", "labels", "folds"]
     return Node(prediction.frames_to_score, inputs, "frames_to_score", name="list_frames_to_score")
 
 

@@ -5,17 +5,25 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from au_pipeline.corpora.summary import CorpusSummary
+from au_pipeline.errors import UserError
 from au_pipeline.evaluation.folds import Fold, refuse_seen_people
 from au_pipeline.evaluation.out_of_fold import KEYS
-from au_pipeline.preparation.people import CORPUS, person_name
+from au_pipeline.facs import au_columns
+from au_pipeline.preparation.people import CORPUS
 from au_pipeline.progress import track
 from au_pipeline.training.trained import Trained
 
 
-def frames_to_score(
-    crops: pd.DataFrame, labels: pd.DataFrame, folds: dict[str, Fold], corpus: CorpusSummary
-) -> pd.DataFrame:
+def require_aus(labels: pd.DataFrame) -> None:
+    """Stop an AU detector's pipeline at once if the corpus has only expressions."""
+    if not au_columns(labels):
+        raise UserError(
+            "This corpus has expression labels and no AU labels, so an AU detector cannot learn from it. It works with "
+            "`au-pipeline check` and --pipeline=prepare. If a column does hold an AU, set corpus.columns.NAME=AU12."
+        )
+
+
+def frames_to_score(crops: pd.DataFrame, labels: pd.DataFrame, folds: dict[str, Fold]) -> pd.DataFrame:
     """Which crops each fold's model is asked about, without their labels."""
     coded = crops[crops["role"] == CORPUS].merge(labels[KEYS], on=KEYS)
     places = [
@@ -24,8 +32,7 @@ def frames_to_score(
         for part in ("validation", "test")
         for subject in getattr(fold, part)
     ]
-    frames = pd.DataFrame(places, columns=["fold", "part", "subject"]).merge(coded, on="subject")
-    return frames.assign(person=person_name(corpus.name, frames["subject"]))
+    return pd.DataFrame(places, columns=["fold", "part", "subject"]).merge(coded, on="subject")
 
 
 def each_fold(

@@ -7,7 +7,7 @@ import pandas as pd
 
 from au_pipeline.corpora.summary import CorpusSummary
 from au_pipeline.evaluation.folds import REFIT, Fold
-from au_pipeline.evaluation.metrics import score_predictions
+from au_pipeline.evaluation.metrics import score_groups, score_predictions
 from au_pipeline.evaluation.out_of_fold import KEYS
 from au_pipeline.evaluation.thresholds import tune_threshold
 from au_pipeline.facs import au_columns
@@ -47,6 +47,7 @@ def score(
         "corpus": asdict(corpus),
         "frames_without_face": without_face,
         "per_fold": {str(fold): score_predictions(rows, seed)["mean"] for fold, rows in by_fold},
+        "per_group": score_groups(predictions, seed),
         "folds": [asdict(fold) for name, fold in folds.items() if name != REFIT],
     }
 
@@ -54,14 +55,16 @@ def score(
 def _corpus_notes(corpus: CorpusSummary, without_face: int) -> list[str]:
     notes = {
         "These scores are on rendered faces, and do not show how the method does on real ones.": corpus.rendered,
-        "The table has no subject column, so each file, with any exact copies, counts as a person. If "
+        "The corpus names no subjects, so each file, with any exact copies, counts as a person. If "
         "someone is in several files, they can be in both training and test, and the scores will be too "
         "high.": not corpus.has_subjects,
         f"No face was found in {without_face:,} of the coded frames. They are scored as absent.": without_face,
+        f"No face was found in {corpus.whole_pictures:,} pictures that came cropped, so they were used "
+        "whole.": corpus.whole_pictures,
         f"{corpus.auxiliary_people_left_out:,} auxiliary people were left out, because they have the name or a "
         "file of someone in the corpus.": corpus.auxiliary_people_left_out,
     }
-    return [note for note, applies in notes.items() if applies]
+    return [note for note, applies in notes.items() if applies] + corpus.warnings
 
 
 def headline(metrics: dict[str, Any]) -> dict[str, float]:

@@ -1,0 +1,1 @@
+corpus: baum2i

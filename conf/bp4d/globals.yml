@@ -1,0 +1,1 @@
+corpus: bp4d

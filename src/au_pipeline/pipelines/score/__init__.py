@@ -1,0 +1,1 @@
+"""Scoring an existing bundle on a corpus."""

@@ -1,0 +1,82 @@
+"""A bundle on the people of a corpus, with its own crops and thresholds. Nothing is fitted."""
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from au_pipeline.bundle.manifest import read_manifest
+from au_pipeline.bundle.model import Model
+from au_pipeline.corpora.summary import CorpusSummary
+from au_pipeline.crops.recipe import CropRecipe
+from au_pipeline.crops.store import CropStore
+from au_pipeline.errors import UserError
+from au_pipeline.evaluation.folds import Fold, FoldSettings, fixed_test_people, refuse_seen_people
+from au_pipeline.evaluation.out_of_fold import pool_predictions
+from au_pipeline.facs import au_columns
+from au_pipeline.parallel import usable_cores
+from au_pipeline.pipelines.parameters import CorpusSettings
+from au_pipeline.pipelines.shared import scoring
+from au_pipeline.pipelines.shared.prediction import frames_to_score, probability_table
+from au_pipeline.preparation.people import person_name
+from au_pipeline.progress import track
+
+_CROPS_AT_ONCE = 64
+
+
+def check_model(
+    folder: Path | None, labels: pd.DataFrame, settings: FoldSettings, corpus: CorpusSettings
+) -> tuple[CropRecipe, dict[str, Fold]]:
+    """The bundle's crop recipe, and one fold that tests the corpus's fixed test people or else everyone."""
+    if folder is None:
+        raise UserError("Say which model to score, with --params model=DIR: the folder that a training run prints.")
+    manifest = read_manifest(folder)
+    if not set(manifest.outputs) & set(au_columns(labels)):
+        raise UserError(
+            f"The model in {folder} predicts {', '.join(manifest.outputs)}, and the corpus codes none of them. "
+            "Choose another model, or other AUs with corpus.aus."
+        )
+    groups = fixed_test_people(labels, settings) or [labels["subject"].unique().tolist()]
+    tested = sorted({subject for group in groups for subject in group})
+    remedy = "Score it on other people, such as some of this corpus's named in folds.test_people."
+    refuse_seen_people(manifest.people_seen, [str(person_name(corpus.people, name)) for name in tested], remedy)
+    (recipe,) = {entry.recipe for part in manifest.parts for entry in part.inputs}
+    return recipe, {"0": Fold([], [], tested)}
+
+
+def predict(
+    folder: Path, recipe: CropRecipe, crops: pd.DataFrame, labels: pd.DataFrame, folds: dict[str, Fold], shards: Path
+) -> pd.DataFrame:
+    """The predictions for the AUs that both the model and the corpus have."""
+    model, store, frames = Model(folder, usable_cores()), CropStore(shards), frames_to_score(crops, labels, folds)
+    if frames.empty:
+        raise UserError("No face was found in any coded frame to be scored. Look at them with `au-pipeline check`.")
+    batches = [frames.iloc[start : start + _CROPS_AT_ONCE] for start in range(0, len(frames), _CROPS_AT_ONCE)]
+    probabilities = pd.concat(
+        probability_table(rows, model.predict({recipe: store.read(rows)}), model.manifest.outputs)
+        for rows in track(batches, "Batches", len(batches))
+    )
+    labels = labels.drop(columns=[au for au in au_columns(labels) if au not in model.manifest.outputs])
+    return pool_predictions(probabilities, {"0": model.manifest.thresholds}, labels, folds)
+
+
+def score(
+    folder: Path,
+    predictions: pd.DataFrame,
+    labels: pd.DataFrame,
+    folds: dict[str, Fold],
+    corpus: CorpusSummary,
+    seed: int,
+) -> dict[str, Any]:
+    manifest = read_manifest(folder)
+    faces = " (rendered faces)" * manifest.rendered
+    notes = [f"The model is {manifest.method}, trained on {manifest.corpus}{faces}. Its thresholds are its own."]
+    if lacking := [au for au in au_columns(labels) if au not in manifest.outputs]:
+        notes.append(f"The model does not predict {', '.join(lacking)}, so the mean is without them.")
+    return scoring.score(predictions, folds, corpus, {"notes": notes}, seed)
+
+
+def write_report(metrics: dict[str, Any]) -> str:
+    from au_pipeline.reporting.pages import score_page
+
+    return score_page("An existing model on another corpus", metrics)

@@ -1,0 +1,33 @@
+"""The wiring of `score`."""
+
+from kedro.pipeline import Node, Pipeline
+
+from au_pipeline.pipelines.prepare.pipeline import create_cropping
+from au_pipeline.pipelines.score import nodes
+
+
+def create_pipeline() -> Pipeline:
+    model, recipe, tested = "params:model", "bundle_recipe", "people_to_score"
+    return create_cropping("corpus_files", recipe) + Pipeline(
+        [
+            Node(
+                nodes.check_model,
+                [model, "labels", "params:folds", "params:corpus"],
+                [recipe, tested],
+                name="check_model_has_not_seen_them",
+            ),
+            Node(
+                nodes.predict,
+                [model, recipe, "crop_store", "labels", tested, "shard_folder"],
+                "score_predictions",
+                name="predict_with_bundle",
+            ),
+            Node(
+                nodes.score,
+                [model, "score_predictions", "labels", tested, "corpus_summary", "params:seed"],
+                "score_metrics",
+                name="score_bundle_with_intervals",
+            ),
+            Node(nodes.write_report, "score_metrics", "score_report", name="write_score_report"),
+        ]
+    )
