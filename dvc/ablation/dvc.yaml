@@ -18,6 +18,8 @@ stages:
     - conf/base/parameters.yml:
       - preset
       - seed
+      - start_from
+      - corpus
       - trainer
       - presets.demo.crops
       - presets.demo.trainer

@@ -117,7 +117,7 @@ def test_no_person_of_the_corpus_stays_in_an_auxiliary_set():
 
 def test_a_pool_of_only_the_corpus_own_people_is_refused():
     rows = [("corpus", "disfa/SN001", "1"), ("unlabelled", "disfa/SN001", "2")]
-    with pytest.raises(UserError, match="disfa/SN001.*see its test people"):
+    with pytest.raises(UserError, match=r"disfa/SN001.*see its test people"):
         people.without_corpus_people(pd.DataFrame(rows, columns=["role", "person", "digest"]))
 
 

@@ -37,7 +37,8 @@ def read_elan(paths: list[Path], root: Path, options: ReadOptions) -> pd.DataFra
         )
     columns = Columns({key: place for key, place in _KEYS.items() if key != "subject" or all(named)}, {})
     listed = aus_listed(actions for sheet in sheets for actions in event_actions(sheet, _KEYS[CODES]))
-    tables, coded_in = [], {}
+    tables: list[pd.DataFrame] = []
+    coded_in: dict[str, Path] = {}
     for sheet, meanings in zip(sheets, tiers, strict=True):
         aus = {au for meaning in meanings.values() if (au := au_named(meaning))}
         aus |= listed if CODES in meanings.values() else set()

@@ -43,7 +43,7 @@ def _probe_folder(folder: str) -> _Probe:
         for name in (names[0], names[len(names) // 2], names[-1]):
             contents.update(read(name))
     digest = contents.hexdigest()
-    return folder, digest, fingerprint(digest, hashlib.sha256(stamps).hexdigest()), np.array(list(frames))
+    return folder, digest, fingerprint(digest, hashlib.sha256(stamps.tobytes()).hexdigest()), np.array(list(frames))
 
 
 def _read_index(paths: list[str], folder: Path, workers: int | None) -> list[_Probe]:

@@ -47,7 +47,7 @@ def _tracked_with_room(file: str) -> Sightings:
 
 def _marked_faces(source: Source) -> Sightings:
     """Only the face under the corpus's landmarks, however small it is and whoever else is there."""
-    shapes = {}
+    shapes: dict[int, np.ndarray] = {}
     for path in set(source.marks.values()):
         frames = [frame for frame, file in source.marks.items() if file == path]
         shapes |= dict(zip(frames, read_landmarks(Path(path), np.array(frames)), strict=True))
