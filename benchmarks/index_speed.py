@@ -48,5 +48,5 @@ if __name__ == "__main__":
         subprocess.run(command, check=True)
         seconds = time.perf_counter() - start
     print(
-        f"check took {seconds:.1f} s, {seconds / bare:.1f} times as long as listing the {files:,} files with their sizes"
+        f"check took {seconds:.1f} s, {seconds / bare:.1f} times as long as listing {files:,} files with their sizes"
     )

@@ -80,19 +80,23 @@ def measure(command: list, folder: Path) -> tuple[float, float]:
     return time.perf_counter() - start, peak / 1e9
 
 
+def scratch_project(folder: Path, corpus: str) -> list:
+    """Make the folder a project, and give the command that prepares the corpus there."""
+    shutil.copytree(PROJECT / "conf", folder / "conf")
+    shutil.copy(PROJECT / "pyproject.toml", folder)
+    (folder / "src").mkdir()
+    return [Path(sys.executable).with_name("kedro"), "run", "--pipeline=prepare", f"--env={corpus}"]
+
+
 def compare(corpus: str, frames: int, videos: list[Path], scratch: Path) -> None:
     (root := scratch / "corpus").mkdir(parents=True)
     write = {"bp4d": write_bp4d, "disfa": write_disfa}[corpus]
     people = zip(PEOPLE[corpus], videos, strict=True)
     files = [write(root, subject, enlarged(video, *SIZES[corpus]), frames) for subject, video in people]
-    shutil.copytree(PROJECT / "conf", scratch / "conf")
-    shutil.copy(PROJECT / "pyproject.toml", scratch)
-    (scratch / "src").mkdir()
     bare, _ = measure([sys.executable, Path(__file__).resolve(), "bare", *files], scratch)
     # A whole corpus is past the limit for raw crops, so they are compressed here too.
     params = f"corpus.path={root},corpus.aus=[12],preparation.raw_limit_gb=0"
-    kedro = Path(sys.executable).with_name("kedro")
-    seconds, peak = measure([kedro, "run", "--pipeline=prepare", f"--env={corpus}", f"--params={params}"], scratch)
+    seconds, peak = measure([*scratch_project(scratch, corpus), f"--params={params}"], scratch)
     print(
         f"{corpus}, {frames * len(files):,} frames: bare {bare:.1f} s, preparation {seconds:.1f} s, "
         f"{bare / seconds:.0%} of the bare rate, {peak:.2f} GB"

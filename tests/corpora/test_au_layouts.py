@@ -75,6 +75,8 @@ def test_a_frame_under_two_paddings_is_refused(bp4d):
 def test_the_wrong_corpus_or_aus_are_named(bp4d):
     with pytest.raises(UserError, match=r"nothing like ActionUnit_Labels/SN001"):
         bp4d.read("disfa")
+    with pytest.raises(UserError, match=r"99 AU columns\. BP4D\+ has 34"):
+        bp4d.read("bp4d_plus")
     bp4d.write({"AUCoding/M002_T8.csv": "0,1\n10,1\n", "AUCoding/AU_OCC/F001_T1.csv": "0,1\n99,1\n"})
     with pytest.raises(UserError, match="no labels for AU04"):
         bp4d.read("bp4d", aus=[1, 4])
@@ -92,6 +94,8 @@ def test_bp4d_plus(copy, header):
     clip = {"subject": "F001", "video": "F001/T1", "file": "2D+3D/F001.zip/F001/T1/"}
     copy.expect(table, **clip, frame=[0, 1], AU01=[0, NAN], AU04=[1, 0], AU39=[NAN, 1])
     assert probe_files(table, copy.root, 1)["numbers"][0].tolist() == [0, 1]
+    with pytest.raises(UserError, match="holds nothing like F001/T1"):
+        copy.read("bp4d")
 
 
 def test_disfa(copy):

@@ -90,6 +90,7 @@ def test_events_follow_an_uneven_frame_rate(copy, read):
         ("file,aus\n0.jpg,1.2", "row 2, column 'aus': '1.2' is not a list"),
         ("file,aus\n0.jpg,12A+12B", "row 2, column 'aus': '12A+12B' gives AU 12 two intensities"),
         ("file,aus\n0.jpg,1+2\n0.jpg,1", "rows 2 and 3, column 'AU02'"),
+        ("file,au,intensity\n0.jpg,12,0", "row 2, column 'intensity'"),
         ("file,aus,AU1\n0.jpg,1,1", "both column 'aus' and columns such as AU01"),
         ("file,au,start,end\na.mp4,12,0,1", "row 2, column 'end': this could be a frame or a time"),
         ("file,au,start,end\na.mp4,12,1.000,1.200", "row 2, column 'start': this could be a frame or a time"),

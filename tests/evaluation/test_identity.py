@@ -1,7 +1,8 @@
 import numpy as np
+import pandas as pd
 import pytest
 
-from au_pipeline.evaluation.identity import probe_identity, verification_accuracy
+from au_pipeline.evaluation.identity import listed_pair_accuracy, probe_identity, verification_accuracy
 
 SUBJECTS = np.repeat([f"p{number}" for number in range(20)], 40)
 NOISE = np.random.default_rng(0).normal(size=(800, 32))
@@ -22,3 +23,12 @@ def test_the_probe_finds_identity_after_a_rotation_and_none_in_noise():
 def test_one_picture_a_person_gives_no_score():
     assert verification_accuracy(NOISE[::40], SUBJECTS[::40], 0) is None
     assert probe_identity(NOISE[::40], SUBJECTS[::40]).empty
+
+
+def test_each_fold_of_listed_pairs_is_scored_at_the_others_threshold():
+    cosines, people = [0.9, 0.1, 0.8, 0.2], ["aa", "ab", "cc", "cd"]
+    vectors = np.array([end for cosine in cosines for end in ([1, 0], [cosine, np.sqrt(1 - cosine**2)])])
+    pictures = pd.DataFrame({"person": list("".join(people)), "pairs": np.repeat(["0:0", "0:1", "1:2", "1:3"], 2)})
+    # Fold 1's threshold of 0.8 gets both of fold 0 right; fold 0's of 0.9 misses the pair at 0.8.
+    assert listed_pair_accuracy(vectors, pictures) == 0.75
+    assert listed_pair_accuracy(vectors[:4], pictures[:4]) is None

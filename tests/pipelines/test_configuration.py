@@ -1,5 +1,7 @@
 import pytest
 
+from au_pipeline.corpora.layouts.registry import LAYOUTS
+
 
 @pytest.mark.parametrize("corpus", [{"env": "base"}, {"env": "smoke"}, {"env": "custom", "corpus": {"path": "x"}}])
 def test_one_parameter_switches_to_the_papers_settings_on_any_corpus(parameters, corpus):
@@ -16,3 +18,21 @@ def test_a_set_value_wins_over_the_preset_and_leaves_its_neighbours(parameters):
 def test_runs_with_other_parameters_get_other_names(parameters):
     names = [parameters(**values)["run_name"] for values in ({}, {"seed": 1}, {"seed": 2}, {"seed": 1, "run_name": 7})]
     assert names[0] == "default" and names[3] == "7" and len(set(names)) == 4
+
+
+def test_every_published_corpus_has_a_valid_environment_of_full_size(parameters, pytestconfig):
+    envs = {folder.name for folder in (pytestconfig.rootpath / "conf").glob("*/")} - {
+        "base",
+        "local",
+        "smoke",
+        "custom",
+    }
+    loaded = {env: parameters(env, corpus={"path": "x"}) for env in envs}
+    assert len(loaded) == 13
+    assert all(values["corpus"].name == env and values["crops"].size == 256 for env, values in loaded.items())
+    for env, people in [("bp4d", 41), ("disfa", 27)]:
+        assert len({name for group in loaded[env]["folds"].test_people for name in group}) == people
+        assert loaded[env]["corpus"].aus == list(LAYOUTS[env].counts.present)
+    assert loaded["disfa"]["corpus"].present_from == 2 and not loaded["disfa"]["piap_df"].use_feedback
+    people = [loaded[env]["corpus"].people for env in ("disfa", "disfa_plus", "bp4d", "bp4d_plus")]
+    assert people == ["disfa", "disfa", "bp4d", "bp4d_plus"]

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from PIL import Image
+from sklearn.metrics import f1_score
 
 from au_pipeline.bundle.manifest import read_manifest
 from au_pipeline.faces.finding import find_faces
@@ -24,6 +25,7 @@ def metrics_of(project, run):
 def labels(project, own_corpus):
     """A table with three AUs and no landmarks, on which the run "own" has been made."""
     labels = pd.read_csv(own_corpus / "labels.csv")[["file", "subject", "frame", *AUS]]
+    labels["site"] = np.where(labels["subject"] < "person004", "<b>north", "south")
     labels.to_csv(own_corpus / "own.csv", index=False)
     project.train(own_corpus / "own.csv", "own")
     return labels
@@ -45,6 +47,15 @@ def test_changing_a_test_folds_labels_changes_nothing_of_that_fold(project, own_
     assert results("own", 0) == results("changed", 0)
     assert results("own", 1)[0] != results("changed", 1)[0]  # the change does reach folds that train on them
     assert metrics_of(project, "own")["per_fold"]["0"] != metrics_of(project, "changed")["per_fold"]["0"]
+
+
+def test_each_group_is_scored_on_its_own_rows(project, labels):
+    rows = pd.read_parquet(project.reporting("custom", "own") / "predictions.parquet").query("subject < 'person004'")
+    north = metrics_of(project, "own")["per_group"]["site"]["<b>north"]
+    assert (north["people"], north["frames"]) == (4, len(rows))
+    f1 = [f1_score(rows[f"{au}_true"].astype(int), rows[f"{au}_present"]) for au in AUS]
+    assert north["mean"]["f1"] == pytest.approx(np.mean(f1))
+    assert "site: &lt;b&gt;north" in (project.reporting("custom", "own") / "report.html").read_text(encoding="utf-8")
 
 
 def faces_shown(text):

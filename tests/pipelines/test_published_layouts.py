@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from itertools import islice
 from zipfile import ZipFile
 
 import av
@@ -59,6 +60,28 @@ def write_disfa(project, root):
             (root / f"ActionUnit_Labels/{subject}/{subject}_au{au}.txt").write_text("".join(lines))
 
 
+def write_auxiliary(project, root):
+    """The six auxiliary people as AFEW-VA, CASIA-WebFace and LFW. The result is their parameters."""
+    people = project.videos.with_name("auxiliary")
+    for n in range(6):
+        shapes = {
+            f"{frame:05d}": {"landmarks": s.tolist()}
+            for frame, s in enumerate(np.load(people / f"landmarks/extra00{n}.npy")[:2])
+        }
+        for frame in islice(read_frames(people / f"videos/extra00{n}.mp4"), 2):
+            for name in (
+                f"afew_va/00{n}/{frame.index:05d}.png",
+                f"casia_webface/0{n}/{frame.index}.jpg",
+                f"lfw/P{n}/P{n}_000{frame.index + 1}.jpg",
+            ):
+                (root / name).parent.mkdir(parents=True, exist_ok=True)
+                Image.fromarray(frame.picture).save(root / name)
+        (root / f"afew_va/00{n}/00{n}.json").write_text(json.dumps({"actor": f"actor {n}", "frames": shapes}))
+    (root / "lfw/pairs.txt").write_text("3 1\n" + "".join(f"P{n} 1 2\nP{n} 1 P{n + 3} 1\n" for n in range(3)))
+    roles = {"landmarks": "afew_va", "identity": "casia_webface", "verification": "lfw", "unlabelled": "disfa"}
+    return ",".join(f"auxiliary.{role}={name}:{root / name}" for role, name in roles.items())
+
+
 def run(project, env, path, name, more="", pipeline="piap_df", status=0):
     params = f"corpus.path={path},run_name={name},preset=smoke,preparation.workers=1,{more}".rstrip(",")
     return project.run("kedro", "run", f"--pipeline={pipeline}", "--env", env, "--params", params, status=status)
@@ -74,8 +97,9 @@ def root(project, tmp_path_factory):
     root = tmp_path_factory.mktemp("licensed")
     write_bp4d(project, root / "bp4d")
     write_disfa(project, root / "disfa")
+    auxiliary = write_auxiliary(project, root)
     before = contents(root)
-    run(project, "bp4d", root / "bp4d", "paper", f"auxiliary.unlabelled=disfa:{root / 'disfa'}")
+    run(project, "bp4d", root / "bp4d", "paper", auxiliary)
     run(project, "disfa", root / "disfa", "paper", f"start_from={project.models('bp4d', 'paper')}")
     assert contents(root) == before  # raw data is only read
     return root
@@ -110,7 +134,9 @@ def test_bp4d_follows_its_protocol(project, root):
     predictions = pd.read_parquet(project.reporting("bp4d", "paper") / "predictions.parquet")
     assert predictions["frame"].tolist() == list(range(98, 111)) * 5
     assert not predictions["face_found"][predictions["frame"] == 102].any()
-    assert "disfa/SN001" in read_manifest(project.models("bp4d", "paper") / "model").people_seen
+    seen = read_manifest(project.models("bp4d", "paper") / "model").people_seen
+    assert {"disfa/SN001", "afew_va/actor 0", "casia_webface/00"} <= set(seen) and "lfw/P0" not in seen
+    assert 0 <= metrics["auxiliary"]["pair_accuracy"] <= 1
 
 
 def test_disfa_is_fine_tuned_from_bp4ds_piap_with_a_new_head(project, root):
@@ -166,7 +192,7 @@ def test_check_counts_and_draws(project, root):
     ):
         assert phrase in output
     page = (project.path / "data/08_reporting/bp4d/contact_sheet.html").read_text(encoding="utf-8")
-    assert page.count("base64,") > 100 and "frame 99: " in page
+    assert page.count("base64,") > 100 and "frame 105: " in page
     assert "contact_sheet" not in project.run("git", "status", "--short", "--untracked-files=all")
 
 

@@ -103,6 +103,9 @@ def _frame_table(sheet: Sheet, columns: Columns, options: ReadOptions) -> pd.Dat
 def _read_labels(sheet: Sheet, columns: Columns, options: ReadOptions) -> dict[str, np.ndarray]:
     if columns.aus:
         return read_au_columns(sheet, columns.aus, options.aus, options.present_from)
+    if "intensity" in columns.keys:
+        cause = "an intensity column goes with a start and an end. Here, write it into each code, as in 12B."
+        raise sheet.error(np.ones(len(sheet.rows), bool), columns.keys["intensity"], cause)
     if CODES in columns.keys:
         codes, cells = parse_actions(sheet, columns.keys[CODES])
         levels = listed_levels(cells, options.aus or aus_listed(cells))

@@ -41,10 +41,14 @@ class _Spooled:
     crop_bytes: int
 
 
+def faces_name(batch: str) -> str:
+    return f"faces/{fingerprint(batch, FINDER_VERSION)}"
+
+
 def find_faces(frames: pd.DataFrame, recipe: CropRecipe, folder: Path, settings: PreparationSettings) -> pd.DataFrame:
     """Add ``face_found``, and ``faces``: the shard with the frame's box and mesh."""
     batches = sources_by_batch(frames)
-    names = {batch: f"faces/{fingerprint(batch, FINDER_VERSION)}" for batch in batches}
+    names = {batch: faces_name(batch) for batch in batches}
     if not all((folder / name).exists() for name in names.values()):
         prepare_face_models()
     alignments = {batch: alignments_name(name, recipe) for batch, name in names.items()}

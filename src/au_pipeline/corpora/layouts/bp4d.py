@@ -60,13 +60,16 @@ def _read_occurrence(
 ) -> tuple[np.ndarray, np.ndarray, dict[int, np.ndarray]]:
     """Each row's line and frame, and the levels by AU. ``order`` serves where the header names no AUs."""
     lines = read_lines(path)
-    header = next(iter(lines.values()), "").rstrip(",").split(",")[1:]
-    if not {cell.strip() for cell in header} <= {"0", "1", "9"}:
+    corner, *header = next(iter(lines.values()), "").rstrip(",").split(",")
+    if corner == "0" or not {cell.strip() for cell in header} <= {"0", "1", "9"}:
         del lines[min(lines)]
     named = [int(number) for cell in header for number in re.findall(r"\d+", cell)[:1]]
     names_aus = len(set(named)) == len(header) and named != list(range(1, len(header) + 1))
-    if not names_aus and len(header) > len(order) + 1:
-        raise UserError(f"{path} has {len(header)} AU columns, not {len(order)}. Check that it is the right corpus.")
+    if header and not names_aus and (len(header) == len(_PACKED_AUS)) != (order == _PACKED_AUS):
+        raise UserError(
+            f"{path} has {len(header)} AU columns. BP4D+ has {len(_PACKED_AUS)}, and BP4D one for every number. "
+            "Check which of the two it is: bp4d_plus or bp4d."
+        )
     columns = dict(zip(named if names_aus else order, range(1, len(header) + 1), strict=False))
     if not columns or not lines:
         raise UserError(f"{path} holds no rows such as '734,1,0,9'. {REMEDY}")

@@ -37,8 +37,8 @@ def read_labels(path: Path, corpus: CorpusSettings) -> pd.DataFrame:
     rows = _read_aloud(corpus.source, path, corpus, need_labels=True)
     if not label_columns(rows):
         raise UserError(
-            f"{path} has no AU or expression label. A corpus without labels can only help another, as in "
-            f"--params auxiliary.landmarks={corpus.source}:DIR or auxiliary.identity={corpus.source}:DIR."
+            f"{path} has no AU or expression label. A corpus without labels can only help another: give it as "
+            "auxiliary.landmarks or auxiliary.identity, such as auxiliary.identity=casia_webface:DIR."
         )
     return rows
 
