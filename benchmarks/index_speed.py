@@ -47,6 +47,4 @@ if __name__ == "__main__":
         start = time.perf_counter()
         subprocess.run(command, check=True)
         seconds = time.perf_counter() - start
-    print(
-        f"check took {seconds:.1f} s, {seconds / bare:.1f} times as long as listing {files:,} files with their sizes"
-    )
+    print(f"check took {seconds:.1f} s, {seconds / bare:.1f} times as long as listing {files:,} files with their sizes")

@@ -3,7 +3,8 @@
 import sys
 
 from au_pipeline.hooks import AnnouncementHooks, TrackingHooks
-from au_pipeline.pipelines.configuration import LOADER_ARGS, ConfigLoader, Context
+from au_pipeline.pipelines.configuration import LOADER_ARGS, ConfigLoader
+from au_pipeline.pipelines.context import Context
 from au_pipeline.pipelines.viz import keep_viz_offline_and_quiet
 
 HOOKS = (AnnouncementHooks(), TrackingHooks())

@@ -12,7 +12,7 @@ from au_pipeline.errors import UserError
 from au_pipeline.facs import au_column
 
 CODES = "aus"
-_KEYS = ("file", "subject", "frame", "landmarks")
+_KEYS = ("file", "subject", "frame")
 _EVENT_KEYS = ("start", "end", "intensity")
 _CODES = re.compile(r"aus?|facs|(au|facs)[ _]codes?|codes|action[ _]units?")
 _TIME = re.compile(
@@ -81,7 +81,8 @@ def find_columns(sheet: Sheet, options: ReadOptions, need_labels: bool) -> Colum
             f"{sheet.path} has no 'file' column. {found} Name the column of videos or pictures 'file', "
             "in the table or with the parameter corpus.columns.NAME=file."
         )
-    positions = _positions(sheet, meanings, [*_KEYS, *(_label_names(sheet, meanings, options) if need_labels else [])])
+    keys = [*_KEYS, *["landmarks"] * options.use_landmarks]
+    positions = _positions(sheet, meanings, [*keys, *(_label_names(sheet, meanings, options) if need_labels else [])])
     aus = {au: position for name, position in positions.items() if (au := au_named(name))}
     return Columns({name: position for name, position in positions.items() if not au_named(name)}, aus)
 

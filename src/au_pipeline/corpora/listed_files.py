@@ -52,7 +52,10 @@ def find_landmarks(sheet: Sheet, column: int) -> np.ndarray:
         if cell.lower() in EMPTY:
             return ""
         if _suffix(cell).lower() not in LANDMARK_SUFFIXES:
-            raise CellError(f"{quoted(cell)} is not a landmark file. Name a .pts or .npy file, or nothing.")
+            raise CellError(
+                f"{quoted(cell)} is not a landmark file. Name a .pts or .npy file, or set the column aside with the "
+                "parameter corpus.use_landmarks=false."
+            )
         return _normalise(cell, folder)
 
     files = sheet.parse(column, read_name)

@@ -2,7 +2,9 @@
 
 import tempfile
 from pathlib import Path
+from typing import Any
 
+from omegaconf import OmegaConf
 from rich.console import Console
 
 from au_pipeline.corpora.frame_table import notes_of
@@ -29,8 +31,8 @@ def load_parameters(path: Path, corpus: str, overrides: dict) -> Parameters:
     if corpus not in (known := envs | set(LAYOUTS)):
         raise UserError(f"There is no corpus called {corpus!r}. Choose from: {', '.join(sorted(known))}.")
     given = {"path": str(path)} | ({} if corpus in envs else {"source": corpus, "name": corpus})
-    overrides = overrides | {"corpus": overrides.get("corpus", {}) | given}
-    return typed_parameters(ConfigLoader(str(conf), corpus if corpus in envs else "custom", overrides, **LOADER_ARGS))
+    values: Any = OmegaConf.to_container(OmegaConf.merge(overrides, {"corpus": given}))
+    return typed_parameters(ConfigLoader(str(conf), corpus if corpus in envs else "custom", values, **LOADER_ARGS))
 
 
 def _in_project() -> bool:
@@ -45,7 +47,7 @@ def sheet_path(corpus: str) -> Path:
 
 def check_corpus(path: Path, parameters: Parameters, sheet: Path | None) -> bool:
     """Print what the corpus holds and what is wrong, draw the contact sheet, and say whether a run could start."""
-    screen, errors = Console(highlight=False, markup=False, soft_wrap=True), []
+    screen, errors = Console(highlight=False, markup=False, soft_wrap=True, width=max(Console().width, 120)), []
     try:
         inspection = _describe(path, parameters, screen)
         errors += inspection.errors

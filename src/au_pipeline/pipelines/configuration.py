@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from kedro.config import AbstractConfigLoader, OmegaConfigLoader
-from kedro.framework.context import KedroContext
 from omegaconf import OmegaConf
 from yaml import YAMLError
 
@@ -58,11 +57,3 @@ def typed_parameters(loader: AbstractConfigLoader) -> Parameters:
         raise UserError(f"There is no preset {values['preset']!r}. Choose from: {', '.join(presets)}.")
     merged: Any = OmegaConf.to_container(OmegaConf.merge(presets[values["preset"]], values))
     return validate(merged)
-
-
-class Context(KedroContext):
-    """Gives nodes typed parameters."""
-
-    @property
-    def params(self) -> dict[str, Any]:
-        return dict(typed_parameters(self.config_loader))
