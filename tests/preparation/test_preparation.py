@@ -136,6 +136,7 @@ def test_crops_cut_while_finding_faces_equal_those_cut_later(table, tmp_path):
     frames = prepare(table, tmp_path)
     early = CropStore(tmp_path).read(frames)
     shutil.rmtree(tmp_path / "crops")
+    shutil.rmtree(tmp_path / "alignments")
     np.testing.assert_array_equal(CropStore(tmp_path).read(prepare(table, tmp_path)), early)
 
 
@@ -154,6 +155,7 @@ def test_a_cropped_corpus_falls_back_on_the_whole_picture(table, tmp_path):
         crop = CropStore(tmp_path / "shards").read(frames[5:])[0]
         np.testing.assert_allclose(crop[32, :, 0], np.arange(64) * 4 + 1, atol=1)
         shutil.rmtree(tmp_path / "shards/crops")
+        shutil.rmtree(tmp_path / "shards/alignments")
 
 
 def test_landmarks_choose_their_own_face_from_a_group(table, tmp_path):

@@ -15,7 +15,7 @@ from au_pipeline.corpora.frame_times import frame_times
 from au_pipeline.corpora.options import ReadOptions
 from au_pipeline.corpora.sheet import CellError, Sheet, quoted
 
-_DECIMAL = r"[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+"
+_DECIMAL = r"(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?"
 _CLOCK = re.compile(r"(?:([0-9]+):(?=[0-5]?[0-9]:))?([0-9]+):([0-5][0-9](?:[.,][0-9]+)?)")
 # A fraction that cannot be a thousands mark, as that of 1.200 could.
 _SURE_FRACTION = re.compile(r"(?![1-9][0-9]{0,2}[.,][0-9]{3}$)[0-9]*[.,]0*[1-9][0-9]*")

@@ -1,5 +1,6 @@
 """Each face's alignment, and its 68 landmarks in the aligned crop."""
 
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
@@ -13,6 +14,8 @@ from au_pipeline.files import fingerprint
 from au_pipeline.preparation.face_shard import read_faces, read_meshes
 from au_pipeline.preparation.shards import make_shards
 from au_pipeline.shape.landmarks import landmarks_68
+
+NO_ALIGNMENT = np.full((2, 3), np.nan)
 
 
 def alignments_name(faces: str, recipe: CropRecipe) -> str:
@@ -36,17 +39,24 @@ def whole_picture(size: tuple[int, int], recipe: CropRecipe) -> np.ndarray:
     return np.column_stack([scale * np.eye(2), shift])
 
 
+def alignment_of(mesh: np.ndarray, size: tuple[int, int], is_cropped: bool, recipe: CropRecipe) -> np.ndarray:
+    """A frame's alignment. With no face, and so a mesh of NaN, it is NaN too unless the picture came cropped."""
+    if not np.isnan(mesh[0, 0]):
+        return recipe.align(mesh)
+    return whole_picture(size, recipe) if is_cropped else NO_ALIGNMENT
+
+
+def save_alignments(shard: Path, alignments: list[np.ndarray], meshes: Iterable[np.ndarray]) -> None:
+    landmarks = np.empty((len(alignments), 68, 2), np.float32)
+    for slot, mesh in enumerate(meshes):
+        landmarks[slot] = to_crop(landmarks_68(mesh), alignments[slot])
+    np.savez(shard, alignments=alignments, landmarks=landmarks)
+
+
 def _write_alignments(recipe: CropRecipe, job: tuple[Path, bool], shard: Path) -> None:
     faces, is_cropped = job
-    found, sizes = read_faces(faces, "found"), read_faces(faces, "sizes")
-    alignments, landmarks = np.full((len(found), 2, 3), np.nan), np.full((len(found), 68, 2), np.nan, np.float32)
-    for slot, mesh in enumerate(read_meshes(faces)):
-        if found[slot]:
-            alignments[slot] = recipe.align(mesh)
-            landmarks[slot] = to_crop(landmarks_68(mesh), alignments[slot])
-        elif is_cropped:
-            alignments[slot] = whole_picture(sizes[slot], recipe)
-    np.savez(shard, alignments=alignments, landmarks=landmarks)
+    frames = zip(read_meshes(faces), read_faces(faces, "sizes"), strict=True)
+    save_alignments(shard, [alignment_of(mesh, size, is_cropped, recipe) for mesh, size in frames], read_meshes(faces))
 
 
 def landmarks_in_crops(frames: pd.DataFrame, folder: Path) -> np.ndarray:

@@ -1,7 +1,7 @@
 """Finding the subject's face in every frame, and storing its box and mesh.
 
-Decoding can cost more than finding the face, so the same pass cuts the crops. Whose face is the subject's is
-known only at a video's end, so until then every face's mesh and crop wait on disk.
+Decoding can cost more than finding the face, so the same pass also fills the shards of alignments and crops.
+Whose face is the subject's is known only at a video's end, so until then every face's mesh and crop wait on disk.
 """
 
 import tempfile
@@ -21,10 +21,10 @@ from au_pipeline.faces import FINDER_VERSION
 from au_pipeline.faces.main_face import main_faces
 from au_pipeline.faces.models import prepare_face_models
 from au_pipeline.files import atomic_path, fingerprint
-from au_pipeline.preparation.alignment import alignments_name, whole_picture
+from au_pipeline.preparation.alignment import NO_ALIGNMENT, alignment_of, alignments_name, save_alignments
 from au_pipeline.preparation.cropping import plan_crops
 from au_pipeline.preparation.extraction import Source, sources_by_batch
-from au_pipeline.preparation.face_shard import MESH_SHAPE, read_faces, write_faces
+from au_pipeline.preparation.face_shard import MESH_SHAPE, read_faces, read_meshes, write_faces
 from au_pipeline.preparation.shards import PreparationSettings, make_shards
 from au_pipeline.preparation.sightings import sight_faces
 
@@ -37,6 +37,7 @@ class _Spooled:
     """Where a mesh, and then a crop, lie in the spool."""
 
     box: np.ndarray
+    alignment: np.ndarray
     start: int
     crop_bytes: int
 
@@ -53,8 +54,8 @@ def find_faces(frames: pd.DataFrame, recipe: CropRecipe, folder: Path, settings:
         prepare_face_models()
     alignments = {batch: alignments_name(name, recipe) for batch, name in names.items()}
     encoding, crops = plan_crops(frames, alignments, recipe, folder, settings)
-    shards = {folder / names[batch]: (sources, folder / crops[batch]) for batch, sources in batches.items()}
-    make_shards(partial(_write_faces_and_crops, recipe, encoding), shards, "Finding faces", settings.workers)
+    shards = {folder / names[b]: (sources, folder / alignments[b], folder / crops[b]) for b, sources in batches.items()}
+    make_shards(partial(_write_shards, recipe, encoding), shards, "Finding faces", settings.workers)
 
     slots, found, decoded = frames["slot"].to_numpy(), np.zeros(len(frames), bool), np.zeros(len(frames), bool)
     for batch, rows in frames.groupby("batch").indices.items():
@@ -70,8 +71,8 @@ def find_faces(frames: pd.DataFrame, recipe: CropRecipe, folder: Path, settings:
     return frames.assign(faces=frames["batch"].map(names), face_found=found)[decoded].reset_index(drop=True)
 
 
-def _write_faces_and_crops(recipe: CropRecipe, encoding: Encoding, job: tuple[list[Source], Path], shard: Path) -> None:
-    sources, crop_shard = job
+def _write_shards(recipe: CropRecipe, encoding: Encoding, job: tuple[list[Source], Path, Path], shard: Path) -> None:
+    sources, alignment_shard, crop_shard = job
     with tempfile.TemporaryFile(dir=shard.parent) as spool:
         frames = [frame for source in sources for frame in _spool_source(source, recipe, encoding, spool)]
 
@@ -85,28 +86,31 @@ def _write_faces_and_crops(recipe: CropRecipe, encoding: Encoding, job: tuple[li
         boxes = np.array([kept.box if kept else _NO_BOX for kept, _ in frames], np.float32)
         meshes = (read(kept.start, _NO_MESH.nbytes) if kept else _NO_MESH.tobytes() for kept, _ in frames)
         write_faces(shard, boxes, np.array([size for _, size in frames]), meshes)
+    with atomic_path(alignment_shard) as draft:
+        save_alignments(draft, [kept.alignment if kept else NO_ALIGNMENT for kept, _ in frames], read_meshes(shard))
 
 
 def _spool_source(
     source: Source, recipe: CropRecipe, encoding: Encoding, spool: IO[bytes]
 ) -> list[tuple[_Spooled | None, tuple[int, int]]]:
     """For each frame, the subject's place in the spool, and the picture's width and height."""
+    is_cropped = source.framing == CROPPED
+    sizes: list[tuple[int, int]] = []
 
-    def keep(picture: np.ndarray, alignment: np.ndarray, box: np.ndarray, mesh: np.ndarray) -> _Spooled:
-        start = spool.tell()
+    def keep(picture: np.ndarray, box: np.ndarray, mesh: np.ndarray) -> _Spooled:
+        start, alignment = spool.tell(), alignment_of(mesh, sizes[-1], is_cropped, recipe)
         spool.write(mesh.astype(np.float32).tobytes())
-        return _Spooled(box, start, spool.write(encode_crop(recipe.cut(picture, alignment), encoding)))
+        return _Spooled(box, alignment, start, spool.write(encode_crop(recipe.cut(picture, alignment), encoding)))
 
     spooled: dict[tuple[int, int | None], _Spooled] = {}
-    per_frame, sizes = [], []
+    per_frame = []
     for index, (picture, faces) in enumerate(sight_faces(source)):
         sizes.append((picture.shape[1], picture.shape[0]))
-        faces = faces[:1] if source.framing == CROPPED else faces
+        faces = faces[:1] if is_cropped else faces
         for face in faces:
-            spooled[index, face.track] = keep(picture, recipe.align(face.mesh), face.box, face.mesh)
-        if source.framing == CROPPED and not faces:
-            spooled[index, None] = keep(picture, whole_picture(sizes[-1], recipe), _NO_BOX, _NO_MESH)
+            spooled[index, face.track] = keep(picture, face.box, face.mesh)
+        if is_cropped and not faces:
+            spooled[index, None] = keep(picture, _NO_BOX, _NO_MESH)
         per_frame.append([replace(face, mesh=_NO_MESH) for face in faces])
-    is_alone = source.framing == CROPPED
-    subject = [faces[0] if faces else None for faces in per_frame] if is_alone else main_faces(per_frame)
+    subject = [faces[0] if faces else None for faces in per_frame] if is_cropped else main_faces(per_frame)
     return [(spooled.get((i, face.track if face else None)), sizes[i]) for i, face in enumerate(subject)]
