@@ -15,10 +15,10 @@ def test_verification_is_perfect_on_telling_vectors_and_chance_on_noise():
 
 def test_the_probe_finds_identity_after_a_rotation_and_none_in_noise():
     rotation = np.linalg.qr(NOISE[:32])[0]
-    assert probe_identity(TELLING @ rotation, SUBJECTS)["identity_probe"].mean() == 1
-    assert probe_identity(NOISE, SUBJECTS).mean().tolist() == pytest.approx([0.05, 0.05], abs=0.03)
+    assert probe_identity(TELLING @ rotation, TELLING, SUBJECTS)["identity_probe"].mean() == 1
+    assert probe_identity(NOISE, -NOISE, SUBJECTS).mean().tolist() == pytest.approx([0.05, 0.05, 1], abs=0.03)
 
 
 def test_one_picture_a_person_gives_no_score():
     assert verification_accuracy(NOISE[::40], SUBJECTS[::40], 0) is None
-    assert probe_identity(NOISE[::40], SUBJECTS[::40]).empty
+    assert probe_identity(NOISE[::40], NOISE[::40], SUBJECTS[::40]).empty

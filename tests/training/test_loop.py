@@ -45,10 +45,11 @@ def test_the_epoch_with_the_best_validation_score_is_kept(tmp_path):
     assert loop.kept["0"].item() == stage.visited[1] != stage.visited[2]
 
 
-def test_a_trained_start_is_kept_if_no_epoch_beats_it(tmp_path):
+def test_a_trained_start_is_scored_for_comparison_but_is_never_the_result(tmp_path):
     stage = Slide([0.9, 0.2, 0.3, 0.5])
     stage.starts_trained = True
-    assert run(stage, tmp_path).kept["0"].item() == 0
+    progress = run(stage, tmp_path).progress
+    assert progress.curve[0] == {"epoch": 0, "score": 0.9} and progress.kept_epoch == 3
 
 
 def test_a_loss_that_is_no_number_stops_the_run(tmp_path):

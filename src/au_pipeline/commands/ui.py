@@ -1,6 +1,7 @@
 """`au-pipeline ui`."""
 
 import os
+import socket
 import sys
 from importlib.util import find_spec
 from pathlib import Path
@@ -8,6 +9,8 @@ from pathlib import Path
 import click
 
 from au_pipeline.errors import UserError
+
+_HOST = "127.0.0.1"
 
 
 @click.command()
@@ -18,7 +21,7 @@ def ui(port: int) -> None:
         raise UserError('This command needs the lab extra: run `pip install ".[lab]"` in the project.')
     from kedro.utils import find_kedro_project
 
-    from au_pipeline.pipelines.tracking_store import open_store
+    from au_pipeline.pipelines.tracking_store import open_store, store_folder
 
     project = find_kedro_project(Path.cwd())
     if project is None:
@@ -26,9 +29,18 @@ def ui(port: int) -> None:
     client, experiment = open_store(project)
     if client.tracking_uri.startswith("http"):
         raise UserError(f"MLFLOW_TRACKING_URI names a server, so the runs are there: {client.tracking_uri}")
-    click.echo(f"MLflow is starting at http://127.0.0.1:{port}/#/experiments/{experiment}/runs (Ctrl-C stops it).")
-    options = ["--backend-store-uri", client.tracking_uri, "--host", "127.0.0.1", "--port", str(port)]
+    try:
+        socket.create_server((_HOST, port)).close()
+    except OSError as error:
+        raise UserError(f"Port {port} is taken or closed to you. Choose another with --port.") from error
+    log = store_folder(project) / "ui.log"
+    click.echo(f"MLflow is starting at http://{_HOST}:{port}/#/experiments/{experiment}/runs")
+    click.echo(f"Ctrl-C stops it. Its log is {os.path.relpath(log)}")
     # One worker and no job runners start four times as fast, in a sixth of the memory.
-    options += ["--workers", "1", "--no-serve-artifacts", "--uvicorn-opts", "--log-level error"]
-    quiet = {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false", "PYTHONWARNINGS": "ignore"}
-    os.execve(sys.executable, [sys.executable, "-m", "mlflow", "server", *options], os.environ | quiet)
+    options = ["--backend-store-uri", client.tracking_uri, "--host", _HOST, "--port", str(port), "--workers", "1"]
+    switches = {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false", "MLFLOW_ENABLE_AI_GATEWAY": "false"}
+    with log.open("w") as file:
+        for stream in (sys.stdout, sys.stderr):
+            os.dup2(file.fileno(), stream.fileno())
+    command = [sys.executable, "-m", "mlflow", "server", "--no-serve-artifacts", *options]
+    os.execve(sys.executable, command, os.environ | switches)

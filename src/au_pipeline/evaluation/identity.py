@@ -9,7 +9,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler, normalize
 
 _PAIRS = 3000
-_PROBE_FRAMES = 4
+_PROBE_RIDGE = 30
 _PROBE_PEOPLE = 500
 
 
@@ -36,19 +36,21 @@ def verification_accuracy(vectors: np.ndarray, subjects: np.ndarray, seed: int) 
     return float(np.mean(accuracies))
 
 
-def probe_identity(vectors: np.ndarray, subjects: np.ndarray) -> pd.DataFrame:
-    """Per person, how often a linear classifier names them from a vector. Rows are in time order.
+def probe_identity(vectors: np.ndarray, identities: np.ndarray, subjects: np.ndarray) -> pd.DataFrame:
+    """Per person, how often a linear classifier names them from a vector, and its overlap with ``identities``.
 
-    It learns from a few frames of the first half of each person's rows and is scored on the second half:
-    with every frame to learn from, almost any feature names everyone. Empty unless two people have two rows.
+    Rows are in time order. The classifier learns from the first half of each person's rows and is scored on
+    the second. The table is empty unless two people have two rows.
     """
     groups = [rows for rows in pd.Series(subjects).groupby(subjects).indices.values() if len(rows) > 1]
     halves = [np.array_split(rows, 2) for rows in groups[:_PROBE_PEOPLE]]
     if len(halves) < 2:
-        return pd.DataFrame({"identity_probe": [], "identity_chance": []})
-    fit = np.concatenate([early[np.linspace(0, len(early) - 1, _PROBE_FRAMES, dtype=int)] for early, _ in halves])
-    held = np.concatenate([late for _, late in halves])
-    probe = make_pipeline(StandardScaler(), RidgeClassifier(alpha=float(vectors.shape[1])))
-    named = probe.fit(vectors[fit], subjects[fit]).predict(vectors[held])
-    right = pd.Series(named == subjects[held]).groupby(subjects[held]).mean()
-    return pd.DataFrame({"identity_probe": right, "identity_chance": 1 / len(halves)})
+        return pd.DataFrame({"identity_probe": [], "identity_chance": [], "identity_cosine": []})
+    fit, held = (np.concatenate(rows) for rows in zip(*halves, strict=True))
+    probe = make_pipeline(StandardScaler(), RidgeClassifier(alpha=_PROBE_RIDGE)).fit(vectors[fit], subjects[fit])
+    scores = {
+        "identity_probe": probe.predict(vectors[held]) == subjects[held],
+        "identity_chance": 1 / len(halves),
+        "identity_cosine": np.abs((normalize(vectors[held]) * normalize(identities[held])).sum(axis=1)),
+    }
+    return pd.DataFrame(scores).groupby(subjects[held]).mean()

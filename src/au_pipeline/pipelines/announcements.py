@@ -25,7 +25,7 @@ class AnnouncementHooks:
 
     @hook_impl
     def after_pipeline_run(self, pipeline: Pipeline, catalog: DataCatalog) -> None:
-        screen = Console(highlight=False, markup=False, width=max(Console().width, 120))
+        screen = Console(highlight=False, markup=False, width=max(Console().width, 140))
         outputs = sorted(pipeline.all_outputs())
         for name in outputs:
             if marked(catalog, name, "track") == "metrics":

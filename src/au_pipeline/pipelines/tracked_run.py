@@ -62,11 +62,11 @@ class TrackedRun:
         """Means under their bare names, so that runs of any method and corpus line up in a comparison."""
         scores = [
             *_numbers(metrics["mean"]),
-            *_numbers(metrics["per_au"]),
+            *_numbers(metrics["per_au"], "per_au."),
             *_numbers(metrics.get("auxiliary", {})),
         ]
         for row, variant in metrics.get("variants", {}).items():
-            scores += _numbers(variant["mean"], f"{row}.")
+            scores += _numbers(variant["mean"], f"variants.{row}.")
         self._log(self._parent, [(name, value, 0) for name, value in scores])
         self._client.set_tag(self._parent, "data_fingerprint", metrics["corpus"]["fingerprint"])
         for fold, means in metrics["per_fold"].items():

@@ -9,9 +9,13 @@ from mlflow import MlflowClient
 EXPERIMENT = "au-pipeline"
 
 
+def store_folder(project: Path) -> Path:
+    return project / "data" / "mlflow"
+
+
 def open_store(project: Path) -> tuple[MlflowClient, str]:
     """A client and the experiment's id: on ``MLFLOW_TRACKING_URI`` if set, else on SQLite in the project."""
-    folder = project / "data" / "mlflow"
+    folder = store_folder(project)
     folder.mkdir(parents=True, exist_ok=True)
     elsewhere = os.environ.get("MLFLOW_TRACKING_URI")
     with FileLock(folder / ".lock"):  # two runs that create the database at once crash

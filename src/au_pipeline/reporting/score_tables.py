@@ -37,7 +37,7 @@ def corpus_line(metrics: dict[str, Any]) -> str:
     corpus = metrics["corpus"]
     return (
         f"Corpus {corpus['name']}, {'rendered' if corpus['rendered'] else 'real'} faces: {corpus['people']:,} "
-        f"{'people' if corpus['has_subjects'] else 'files'}, {corpus['coded_frames']:,} coded frames, "
+        f"{'people' if corpus['has_subjects'] else 'distinct files'}, {corpus['coded_frames']:,} coded frames, "
         f"{len(metrics['folds'])} folds by {'person' if corpus['has_subjects'] else 'file'}."
     )
 
@@ -49,7 +49,7 @@ def au_table(metrics: dict[str, Any]) -> Table:
 
 
 def variant_table(metrics: dict[str, Any]) -> Table:
-    names = ["f1", "f1_at_half", "auc", "identity_probe"]
+    names = ["f1", "f1_at_half", "auc", "identity_probe", "identity_cosine"]
     blank = Cell("")
     chance = score_cell(next(iter(metrics["variants"].values()))["mean"], "identity_chance")
     rows = [
@@ -60,12 +60,13 @@ def variant_table(metrics: dict[str, Any]) -> Table:
             Cell("0.500"),
             Cell(chance.value),
             blank,
+            blank,
         ]
     ]
     for variant in metrics["variants"].values():
         scores = [score_cell(variant["mean"], name) for name in names]
         rows.append([Cell(variant["title"]), *scores, score_cell(variant, "paper_f1")])
-    return Table(["Variant", "F1", "F1 at 0.5", "AUC", "Identity probe", "Paper's F1 (BP4D)"], rows)
+    return Table(["Variant", "F1", "F1 at 0.5", "AUC", "Identity probe", "Identity cosine", "Paper's F1"], rows)
 
 
 def variant_au_table(metrics: dict[str, Any]) -> Table:

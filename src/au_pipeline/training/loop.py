@@ -30,7 +30,7 @@ class Stage(ABC):
     frame_count: int
     # The validation score whose highest value picks the epoch. Without it, the last epoch is kept.
     selects_by: str | None = None
-    # Whether the product begins as a trained model, which validation may prefer to every epoch.
+    # Whether the product begins as a trained model, whose scores open the curve as epoch 0.
     starts_trained = False
 
     @abstractmethod
@@ -117,7 +117,7 @@ class Loop:
         scores = self.stage.validate()
         self.progress.curve.append({"epoch": epoch, **means, **scores})
         score = scores.get(self.stage.selects_by or "", -math.inf)
-        if score >= self.progress.best_score:
+        if epoch and score >= self.progress.best_score:
             self.progress.best_score, self.progress.kept_epoch = score, epoch
             self.kept = {name: value.to("cpu", copy=True) for name, value in self.stage.product.state_dict().items()}
 

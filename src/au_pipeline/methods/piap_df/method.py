@@ -137,10 +137,10 @@ class PiapDf:
     def _batches(self, frames: pd.DataFrame, joint: Trained, identity: Trained) -> FoldBatches:
         weights = self.settings.loss_weights
         generator = self.load_generator(joint).requires_grad_(False) if weights.pi else None
-        identities = self._identity_vectors(frames, identity) if weights.ap else None
+        identities = self.identity_vectors(frames, identity) if weights.ap else None
         return FoldBatches(self.trainer, frames, Aids(generator, identities))
 
-    def _identity_vectors(self, frames: pd.DataFrame, identity: Trained) -> np.ndarray:
+    def identity_vectors(self, frames: pd.DataFrame, identity: Trained) -> np.ndarray:
         """Computed once from the unchanged crops, as augmentation does not change who someone is."""
         key = fingerprint(identity.key, table_fingerprint(frames[["shard", "slot"]]))
         path = self.trainer.folder / f"{key}.vectors.safetensors"

@@ -57,9 +57,9 @@ def train_plain_student(method: PiapDf, *inputs: Any) -> Trainings:
 
 
 def predict_and_probe(
-    method: PiapDf, frames: pd.DataFrame, **rows: Trainings
+    method: PiapDf, frames: pd.DataFrame, identity: Trainings, **rows: Trainings
 ) -> tuple[dict[str, pd.DataFrame], dict[str, pd.DataFrame]]:
-    """Each row's probabilities, and how often a linear probe names each test person from its AU vectors."""
+    """Each row's probabilities, and how much its AU vectors say about who each test person is."""
     from au_pipeline.evaluation.identity import probe_identity
 
     probabilities, probes = {}, {}
@@ -70,7 +70,8 @@ def predict_and_probe(
             values, vectors = method.encode(load(trained), part)
             is_test = (part["part"] == "test").to_numpy()
             tables.append(probability_table(part, values, trained.outputs))
-            named.append(probe_identity(vectors[is_test], part["subject"].to_numpy()[is_test]))
+            identities = method.identity_vectors(part, identity[part["fold"].iloc[0]]).astype("float32")
+            named.append(probe_identity(vectors[is_test], identities[is_test], part["subject"].to_numpy()[is_test]))
         probabilities[row], probes[row] = pd.concat(tables, ignore_index=True), pd.concat(named)
     return probabilities, probes
 

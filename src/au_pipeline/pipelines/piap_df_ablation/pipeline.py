@@ -25,7 +25,7 @@ def create_pipeline() -> Pipeline:
             frames_to_score_node(),
             Node(
                 nodes.predict_and_probe,
-                {"method": METHOD, "frames": "frames_to_score", **rows},
+                {"method": METHOD, "frames": "frames_to_score", "identity": "identity_encoder", **rows},
                 outputs,
                 name="predict_and_probe_identity",
             ),
