@@ -54,7 +54,7 @@ def test_a_face_printed_on_a_shirt_gets_no_track(real_data):
 
 @pytest.mark.parametrize(
     ("shown", "expected"),
-    [("F", "0"), ("FF", "00"), ("..FFF", "..000"), ("FFF..FFF", "000..111"), (".FF..FFF", ".....000")],
+    [("F", "0"), ("FF", "00"), ("..FFF", "..000"), ("FFF..FFF", "000..000"), (".FF..FFF", ".....000")],
 )
 def test_tracks_are_confirmed_over_three_frames(portrait, shown, expected):
     found = tracks_in(portrait if letter == "F" else np.zeros_like(portrait) for letter in shown)

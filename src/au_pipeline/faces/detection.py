@@ -1,6 +1,6 @@
 """BlazeFace: where in a picture there may be faces."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 
@@ -23,12 +23,15 @@ class Detection:
     region: Region
 
 
-def detect(picture: np.ndarray, view: Region) -> Iterator[Detection]:
+def detect(picture: np.ndarray, view: Region, names: Iterable[str] = tuple(_DETECTORS)) -> Iterator[Detection]:
     """Candidates in an upright view of the picture: the full-range network's, then the short-range one's."""
-    for name, (size, grids) in _DETECTORS.items():
+    for name in names:
+        size, grids = _DETECTORS[name]
         pixels = view.sample(picture, size, cv2.BORDER_CONSTANT) * 2 - 1
         values, logits = network(name).run(None, {"pixels": pixels})
         likely = logits.ravel() >= 0
+        if not likely.any():
+            continue
         # A row holds the box's centre and size, then the eyes, nose, mouth and ears.
         centres, sizes, *eyes = values[0, likely].reshape(-1, 8, 2).swapaxes(0, 1)[:4]
         points = np.stack([centres - sizes / 2, centres + sizes / 2, *eyes], axis=1)

@@ -1,5 +1,7 @@
 """Which way a head is turned."""
 
+import math
+
 import numpy as np
 
 # The mean mesh of 72 neutral, frontal faces of the Face Research Lab London Set (DeBruine and Jones, 2017,
@@ -30,15 +32,24 @@ _POINTS = np.array(list(REFERENCE_FACE))
 _CENTRED = np.array(list(REFERENCE_FACE.values())) - np.mean(list(REFERENCE_FACE.values()), axis=0)
 
 
+def head_rotation(mesh: np.ndarray) -> np.ndarray:
+    """The matrix that turns the reference face into a ``(478, 3)`` mesh."""
+    left, _, right = np.linalg.svd(mesh[_POINTS].T @ _CENTRED)  # Kabsch's best rotation
+    left[:, 2] *= np.linalg.det(left @ right)
+    return left @ right
+
+
 def head_pose(mesh: np.ndarray) -> np.ndarray:
     """Pitch, yaw and roll in degrees, relative to the line of sight, from a ``(478, 3)`` mesh.
 
     Positive is up, towards image right, and top of the head towards image right. The turns apply in that
     order about the picture's axes, so turning the picture changes only the roll.
     """
-    left, _, right = np.linalg.svd(mesh[_POINTS].T @ _CENTRED)  # Kabsch's best rotation
-    left[:, 2] *= np.linalg.det(left @ right)
-    turn = left @ right
-    pitch = np.arctan2(-turn[2, 1], turn[2, 2])
-    yaw = np.arctan2(turn[2, 0], np.hypot(turn[0, 0], turn[1, 0]))
-    return np.degrees([pitch, yaw, np.arctan2(turn[1, 0], turn[0, 0])])
+    return pose_angles(head_rotation(mesh))
+
+
+def pose_angles(turn: np.ndarray) -> np.ndarray:
+    """The angles of :func:`head_pose`, from the matrix of :func:`head_rotation`."""
+    pitch = math.atan2(-turn[2, 1], turn[2, 2])
+    yaw = math.atan2(turn[2, 0], math.hypot(turn[0, 0], turn[1, 0]))
+    return np.degrees([pitch, yaw, math.atan2(turn[1, 0], turn[0, 0])])

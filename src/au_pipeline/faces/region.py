@@ -42,6 +42,10 @@ class Region:
         """Whether the other's centre is so near this one's that both show the same face."""
         return max(abs(self.x - other.x), abs(self.y - other.y)) < self.side / 4
 
+    def distance_to(self, other: "Region") -> float:
+        """How far apart the centres are, in sides of the larger region."""
+        return math.hypot(self.x - other.x, self.y - other.y) / max(self.side, other.side)
+
     def _matrix(self, size: int) -> np.ndarray:
         cos, sin = math.cos(self.angle), math.sin(self.angle)
         linear = np.array([[cos, -sin], [sin, cos]]) * self.side / size

@@ -5,15 +5,16 @@ from pathlib import Path
 
 from au_pipeline.media.kinds import is_picture
 from au_pipeline.media.pictures import check_picture, read_picture
+from au_pipeline.media.selection import EVERY_FRAME, Selection
 from au_pipeline.media.video import Frame, count_video_frames, read_video
 
 
-def read_frames(path: str | Path) -> Iterator[Frame]:
-    """Every frame of a local video or picture, as displayed."""
+def read_frames(path: str | Path, selection: Selection = EVERY_FRAME) -> Iterator[Frame]:
+    """A local picture, or the selected frames of a local video, as displayed."""
     if is_picture(path):
         yield Frame(0, 0.0, read_picture(path))
     else:
-        yield from read_video(path)
+        yield from read_video(path, selection)
 
 
 def count_frames(path: str | Path) -> int:

@@ -6,13 +6,18 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
+import pi_heif
 from PIL import Image, ImageOps
 
 from au_pipeline.errors import UserError
 from au_pipeline.media.checks import check_file
 
 # Pillow goes by content, and would hand PostScript under a picture's name to Ghostscript.
-_FORMATS = ("JPEG", "PNG", "BMP", "PPM", "GIF", "TIFF", "WEBP", "AVIF")
+_FORMATS = ("JPEG", "PNG", "BMP", "PPM", "GIF", "TIFF", "WEBP", "AVIF", "HEIF")
+
+pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+# Pillow warns of odd metadata and large sizes. A filter round each read would not be safe among threads.
+warnings.filterwarnings("ignore", module=r"PIL\.")
 
 
 def read_picture(path: str | Path) -> np.ndarray:
@@ -44,7 +49,6 @@ def _opened(path: Path) -> Iterator[Image.Image]:
     check_file(path)
     try:
         with (
-            warnings.catch_warnings(action="ignore"),
             path.open("rb") as file,  # given a name, Pillow maps the file and scrambles a turned TIFF
             Image.open(file, formats=_FORMATS) as image,
         ):
@@ -57,9 +61,9 @@ def _opened(path: Path) -> Iterator[Image.Image]:
         raise UserError(
             f"Cannot read {path}: it is not a picture in a known format. Save it as JPEG or PNG."
         ) from error
-    except (OSError, ValueError, SyntaxError) as error:
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         raise UserError(
-            f"Cannot read {path}: the picture is damaged ({error}). Copy it again from its source."
+            f"Cannot read {path}: the picture is damaged ({str(error).strip()}). Copy it again from its source."
         ) from error
 
 

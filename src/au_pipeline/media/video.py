@@ -3,23 +3,24 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import dropwhile
+from itertools import chain, dropwhile
 from pathlib import Path
 
 import av
-import cv2
 import numpy as np
-from av.video.reformatter import VideoReformatter
 
 from au_pipeline.errors import UserError
 from au_pipeline.media.checks import check_file
+from au_pipeline.media.display import Display, Stamped, deinterlaced
+from au_pipeline.media.selection import EVERY_FRAME, Selection
 
 # FFmpeg goes by content: left alone, it would follow a playlist saved under a video's name.
 _LOCAL_CONTAINERS = {
     "protocol_whitelist": "file",
     "format_whitelist": "asf,avi,dv,flv,gif,h264,hevc,m4v,matroska,mov,mpeg,mpegts,mpegvideo,mxf,ogg",
 }
-_MOST_PIXEL_STRETCH = 8
+_MOST_PIXELS = 2**26  # twice an 8K frame
+_SECONDS_DECODED_BEFORE_START = 2
 _REMEDY = "Check that it plays, then copy it again from its source or convert it to MP4."
 
 
@@ -32,16 +33,40 @@ class Frame:
     picture: np.ndarray
 
 
-def read_video(path: str | Path) -> Iterator[Frame]:
-    """Every frame of a video, turned upright and with square pixels."""
+@dataclass(frozen=True)
+class _Shortcut:
+    """A key frame's stamp at which to start decoding, and the sorted stamps of all frames, to number them by."""
+
+    key: int
+    stamps: np.ndarray
+
+
+def read_video(path: str | Path, selection: Selection = EVERY_FRAME) -> Iterator[Frame]:
+    """The selected frames of a video, upright, deinterlaced and with square pixels."""
+    shortcut = _shortcut(Path(path), selection.start - _SECONDS_DECODED_BEFORE_START)
     with _opened(Path(path)) as stream:
-        reformatter = VideoReformatter()
-        stretch = _pixel_stretch(stream)
-        for index, (timestamp, frame) in enumerate(_timed(_decoded(stream, path), stream)):
-            if index == 0:
-                display = _display_matrix(frame)
-            rgb = reformatter.reformat(frame, round(frame.width * stretch), format="rgb24", threads=1)
-            yield Frame(index, timestamp, _as_displayed(rgb.to_ndarray(), display))
+        yield from stream_frames(stream, path, selection, shortcut)
+
+
+def stream_frames(
+    stream: av.VideoStream, name: str | Path, selection: Selection, shortcut: _Shortcut | None = None
+) -> Iterator[Frame]:
+    """The selected frames of an open stream."""
+    decoded = _decoded(stream, name, shortcut.key if shortcut else None)
+    first = next(decoded)
+    display = Display(stream, first)
+    frames = chain([first], decoded)
+    stamped = _stamped_by_place(frames, stream, shortcut.stamps) if shortcut else _stamped(frames, stream)
+    for index, seconds, frame in selection.pick(deinterlaced(stamped)):
+        yield Frame(index, seconds, display.picture(frame))
+
+
+def estimate_video_frames(path: str | Path, selection: Selection) -> int:
+    """How many frames the header promises. It may be wrong, so this serves only to show progress."""
+    with _opened(Path(path)) as stream:
+        assert isinstance(stream.container, av.container.InputContainer)
+        seconds = (stream.container.duration or 0) / av.time_base
+        return selection.count_in(seconds, float(stream.average_rate or stream.guessed_rate or 25))
 
 
 def count_video_frames(path: str | Path) -> int:
@@ -65,7 +90,9 @@ def _opened(path: Path) -> Iterator[av.VideoStream]:
                 raise UserError(f"Cannot read {path}: it holds no video, only sound or data. Give a video.")
             if streams[0].codec_context is None:
                 raise UserError(f"Cannot read {path}: its video codec is unknown. {_REMEDY}")
-            streams[0].codec_context.thread_count = 1  # callers use the cores, with a process each
+            streams[0].codec_context.thread_count = 1  # callers keep the cores busy
+            if streams[0].width * streams[0].height > _MOST_PIXELS:
+                raise UserError(f"Cannot read {path}: it claims more pixels than can safely be decoded. {_REMEDY}")
             yield streams[0]
     except av.FFmpegError as error:
         raise UserError(f"Cannot read {path}: it is damaged or is not a video ({error.strerror}). {_REMEDY}") from error
@@ -77,21 +104,22 @@ def _packets(stream: av.VideoStream) -> Iterator[av.Packet]:
     return dropwhile(lambda packet: not packet.is_keyframe, stream.container.demux(stream))
 
 
-def _decoded(stream: av.VideoStream, path: str | Path) -> Iterator[av.VideoFrame]:
-    frames = (frame for packet in _packets(stream) for frame in stream.decode(packet))
+def _decoded(stream: av.VideoStream, path: str | Path, key: int | None = None) -> Iterator[av.VideoFrame]:
+    packets = dropwhile(lambda packet: key is not None and packet.pts != key, _packets(stream))
+    frames = (frame for packet in packets for frame in stream.decode(packet))
     if (first := next(frames, None)) is None:
         raise UserError(f"Cannot read {path}: it holds no frame that can be decoded. {_REMEDY}")
     yield first
     yield from frames
 
 
-def _timed(frames: Iterator[av.VideoFrame], stream: av.VideoStream) -> Iterator[tuple[float, av.VideoFrame]]:
-    """Pair frames with seconds from the first. One with no stamp follows the last at the stream's rate."""
+def _stamped(frames: Iterator[av.VideoFrame], stream: av.VideoStream) -> Iterator[Stamped]:
+    """Number and time frames from the first. One with no stamp follows the last at the stream's rate."""
     # AVI stores no presentation times, and those that FFmpeg makes up are out of order around B-frames.
     in_decoding_time = stream.container.format.name == "avi"
     period = 1 / float(stream.guessed_rate or 25)
     seconds, first_stamp = -period, None
-    for frame in frames:
+    for index, frame in enumerate(frames):
         stamp = frame.dts if in_decoding_time else frame.pts
         if stamp is None or stream.time_base is None:
             seconds += period
@@ -100,25 +128,33 @@ def _timed(frames: Iterator[av.VideoFrame], stream: av.VideoStream) -> Iterator[
             first_stamp = stamp - round(seconds / stream.time_base)
         else:
             seconds = float((stamp - first_stamp) * stream.time_base)
-        yield seconds, frame
+        yield index, seconds, frame
 
 
-def _pixel_stretch(stream: av.VideoStream) -> float:
-    stretch = float(stream.sample_aspect_ratio or 1)
-    return stretch if 1 / _MOST_PIXEL_STRETCH <= stretch <= _MOST_PIXEL_STRETCH else 1
+def _stamped_by_place(frames: Iterator[av.VideoFrame], stream: av.VideoStream, stamps: np.ndarray) -> Iterator[Stamped]:
+    for frame in frames:
+        assert frame.pts is not None and stream.time_base is not None
+        yield int(stamps.searchsorted(frame.pts)), float((frame.pts - int(stamps[0])) * stream.time_base), frame
 
 
-def _display_matrix(frame: av.VideoFrame) -> np.ndarray:
-    """The 2x2 matrix by which a player multiplies a stored ``(x, y)``, up to scale."""
-    tag = frame.side_data.get("DISPLAYMATRIX")
-    return np.eye(2) if tag is None else np.frombuffer(bytes(tag), np.int32).reshape(3, 3)[:2, :2]
-
-
-def _as_displayed(picture: np.ndarray, display: np.ndarray) -> np.ndarray:
-    if abs(display[0, 1]) > abs(display[0, 0]):
-        picture, display = cv2.transpose(picture), display[::-1]
-    if display[0, 0] < 0:
-        picture = cv2.flip(picture, 1)
-    if display[1, 1] < 0:
-        picture = cv2.flip(picture, 0)
-    return np.ascontiguousarray(picture)
+def _shortcut(path: Path, seconds: float) -> _Shortcut | None:
+    """How to skip the frames before a time, if the packets alone tell each frame's number."""
+    if seconds <= 0:
+        return None
+    with _opened(path) as stream:
+        first = next(_decoded(stream, path))
+        is_stamped = stream.container.format.name.startswith(("mov", "matroska"))
+        if not is_stamped or first.interlaced_frame or first.pts is None or stream.time_base is None:
+            return None  # an interlaced frame may take two packets
+        latest = first.pts + seconds / stream.time_base
+    with _opened(path) as stream:
+        stamps, key = [], None
+        for packet in _packets(stream):
+            if packet.size > 0 and not packet.is_discard:
+                if packet.pts is None:
+                    return None
+                stamps.append(packet.pts)
+                if packet.is_keyframe and first.pts < packet.pts <= latest:
+                    key = packet.pts
+    distinct = np.unique(stamps)
+    return _Shortcut(key, distinct[distinct >= first.pts]) if key and len(distinct) == len(stamps) else None

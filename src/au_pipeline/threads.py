@@ -1,0 +1,87 @@
+"""Work on threads. Decoding, warping and the networks all release the interpreter's lock."""
+
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from threading import Condition, Event, Thread
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+Result = TypeVar("Result")
+
+_JOBS_AHEAD_A_THREAD = 16
+
+
+def map_threads(work: Callable[[T, Event], Result], jobs: Iterable[T], threads: int) -> Generator[Result, None, None]:
+    """``work(job, abandoned)`` for each job, in order. The event is set when no more results are wanted."""
+    abandoned = Event()
+    if threads == 1:
+        yield from (work(job, abandoned) for job in jobs)
+        return
+    pool, running = ThreadPoolExecutor(threads), deque[Future[Result]]()
+    try:
+        for job in jobs:
+            running.append(pool.submit(work, job, abandoned))
+            if len(running) == threads * _JOBS_AHEAD_A_THREAD:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    finally:
+        abandoned.set()
+        pool.shutdown(cancel_futures=True)
+
+
+def read_ahead(items: Iterable[T], weigh: Callable[[T], int], most: int) -> Generator[T, None, None]:
+    """The same items, made on a thread of their own, which pauses while those waiting weigh ``most`` or more."""
+    buffer = _Buffer(weigh, most)
+    thread = Thread(target=buffer.fill, args=[items], daemon=True)
+    thread.start()
+    try:
+        yield from buffer.drain()
+    finally:
+        buffer.close()
+        thread.join()
+
+
+class _Buffer(Generic[T]):
+    def __init__(self, weigh: Callable[[T], int], most: int) -> None:
+        self._weigh, self._most = weigh, most
+        self._items: deque[T] = deque()
+        self._weight = 0
+        self._closed = False
+        self._error: Exception | None = None
+        self._changed = Condition()
+
+    def fill(self, items: Iterable[T]) -> None:
+        try:
+            for item in items:
+                with self._changed:
+                    self._items.append(item)
+                    self._weight += self._weigh(item)
+                    self._changed.notify()
+                    self._changed.wait_for(lambda: self._weight < self._most or self._closed)
+                    if self._closed:
+                        return
+        except Exception as error:
+            self._error = error
+        finally:
+            self.close()
+
+    def drain(self) -> Generator[T, None, None]:
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._items or self._closed)
+                if not self._items:
+                    break
+                item = self._items.popleft()
+                self._weight -= self._weigh(item)
+                if self._weight <= self._most // 2:  # waking the maker for each item costs more than it gains
+                    self._changed.notify()
+            yield item
+        if self._error:
+            raise self._error
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            self._changed.notify_all()
