@@ -1,13 +1,15 @@
 """Train, evaluate and run facial action unit detectors."""
 
 import os
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from au_pipeline.inference.detector import Detector
+    from au_pipeline.inference.events import find_events, summarise
 
 __version__ = "0.1.0"
-__all__ = ["Detector"]
+__all__ = ["Detector", "find_events", "summarise"]
 
 # Each library reads its switch on import, so these are set before any of them loads.
 for _name, _value in {
@@ -25,8 +27,6 @@ for _name, _value in {
 
 
 def __getattr__(name: str) -> Any:
-    if name == "Detector":
-        from au_pipeline.inference.detector import Detector
-
-        return Detector
+    if name in __all__:  # imported on first use, so that the script starts quickly
+        return getattr(import_module(f"{__name__}.inference.{'detector' if name == 'Detector' else 'events'}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

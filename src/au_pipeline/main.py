@@ -5,6 +5,8 @@ from typing import Any
 import click
 
 from au_pipeline import __version__
+from au_pipeline.commands.baseline import baseline
+from au_pipeline.commands.plot import plot
 from au_pipeline.commands.predict import predict
 from au_pipeline.commands.setup import setup
 from au_pipeline.commands.ui import ui
@@ -21,9 +23,12 @@ class _Commands(click.Group):
             return super().invoke(context)
         except (UserError, OSError) as error:
             raise _Refusal(str(error)) from error
+        except KeyboardInterrupt:
+            click.echo("Stopped. Files that were finished are kept.", err=True)
+            context.exit(130)
 
 
-@click.group(cls=_Commands, commands=[predict, setup, ui])
+@click.group(cls=_Commands, commands=[baseline, plot, predict, setup, ui])
 @click.version_option(__version__)
 def main() -> None:
     """Facial action units from video and pictures. To train a detector, use `kedro run`."""

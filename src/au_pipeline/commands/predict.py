@@ -1,47 +1,100 @@
 """``au-pipeline predict``: videos and pictures to a table of action units."""
 
 import sys
+from dataclasses import fields
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
-_PATH = click.Path(path_type=Path, readable=False)  # an unreadable input fails alone, not the whole call
+from au_pipeline.commands.parameters import PATH, counted, file_or_time_range, scoring_options, seconds
+from au_pipeline.errors import UserError
+
+if TYPE_CHECKING:
+    from au_pipeline.inference.batch import Tally
 
 
 @click.command()
-@click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=_PATH)
-@click.option("-o", "--output", metavar="OUT", required=True, type=_PATH, help="A .csv or .parquet file.")
-@click.option("--model", metavar="DIR", type=_PATH, help="The model folder that a training run prints.")
+@click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=PATH)
+@click.option(
+    "-o",
+    "--output",
+    metavar="OUT",
+    required=True,
+    type=PATH,
+    help="A .csv or .parquet file for one table, or a folder for a table an input. A folder resumes.",
+)
+@scoring_options
+@click.option("--smooth", metavar="SECONDS", type=seconds, default="0", help="Average AUs over a window this long.")
+@click.option(
+    "--baseline",
+    metavar="FILE|START-END",
+    type=file_or_time_range,
+    help="Correct for the person at rest: a saved baseline, a clip, or a time range of each input.",
+)
 @click.option("--landmarks", is_flag=True, help="Add the 68 landmarks, as x_0 to y_67.")
-def predict(inputs: tuple[Path, ...], output: Path, model: Path | None, landmarks: bool) -> None:
+@click.option(
+    "--format",
+    type=click.Choice(["native", "openface", "pyfeat"]),
+    default="native",
+    help="Whose column names and conventions to write.",
+)
+@click.option("--parquet", is_flag=True, help="Fill the folder with Parquet tables instead of CSV.")
+@click.option("--events", is_flag=True, help="Also write each AU's and blink's onset, peak and offset.")
+@click.option("--elan", is_flag=True, help="Also write the events as an ELAN file for each video.")
+@click.option(
+    "--shortest-event",
+    metavar="SECONDS",
+    type=seconds,
+    default="0.1",
+    show_default=True,
+    help="Drop briefer AU events.",
+)
+@click.option("--summary", is_flag=True, help="Also write a row of means and counts for each face of each input.")
+@click.option("--thumbnails", is_flag=True, help="Also save a picture of each face, named by its face_id.")
+def predict(
+    inputs: tuple[Path, ...], output: Path, model: Path | None, workers: int | None, gpu: bool, **settings: Any
+) -> None:
     """Score the action units of every face in videos, pictures and folders.
 
     The table has a row for each face in each frame, and one with success 0 for a frame that has none.
     Folders are searched at any depth. Exits with 1 if some files could not be read; the rest are done.
     """
     from au_pipeline.inference.batch import predict_files
+    from au_pipeline.inference.destinations import check_output, is_one_table
     from au_pipeline.inference.detector import Detector
     from au_pipeline.inference.inputs import media_files
-    from au_pipeline.inference.writers import check_output
+    from au_pipeline.inference.options import Options
+    from au_pipeline.inference.outputs import Outputs
     from au_pipeline.progress import console
 
-    files = media_files(inputs)
+    outputs = Outputs(**{field.name: settings.pop(field.name) for field in fields(Outputs)})
+    options, files = Options(**settings), media_files(inputs)
     check_output(output, [*inputs, *files])
-    summary = predict_files(Detector.load(model), files, output, landmarks)
+    if outputs.parquet and is_one_table(output) and output.suffix.lower() != ".parquet":
+        raise UserError(f"--parquet does not go with {output}. Name a .parquet file or a folder.")
+    detector = Detector.load(model, workers=workers, gpu=gpu)
+    if outputs.format == "openface" and not any(
+        name.endswith("_intensity") for name in detector.model.manifest.outputs
+    ):
+        console.print("This model has not learned intensities, so the table has AU columns in _c and none in _r.")
+    tally = predict_files(detector, list(inputs), files, output, options, outputs)
 
-    for failure in summary.failures:
+    for failure in tally.failures:
         console.print(failure)
-    if summary.files:
-        share = summary.frames_with_face / summary.frames
-        click.echo(
-            f"Wrote {click.format_filename(output)}: {summary.files:,} of {_counted(len(files), 'file')}, "
-            f"{_counted(summary.frames, 'frame')}, {share:.1%} with a face."
-        )
+    if tally.done:
+        click.echo(f"Wrote {click.format_filename(output)}: {_describe(tally, len(files))}.")
     else:
         console.print("No table was written, as no input could be read.")
-    if summary.failures:
+    if tally.failures:
         sys.exit(1)
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def _describe(tally: "Tally", files: int) -> str:
+    frames = tally.total("frames")
+    kept = f" ({tally.kept:,} done earlier)" if tally.kept else ""
+    failed = f"; {len(tally.failures):,} failed" if tally.failures else ""
+    return (
+        f"{len(tally.done):,} of {counted(files, 'file')}{kept}, {counted(frames, 'frame')}, "
+        f"{tally.total('frames_with_face') / frames:.1%} with a face{failed}"
+    )

@@ -1,78 +1,158 @@
-"""Many files into one table, going on past those that cannot be read."""
+"""Many files into one table or a folder of tables, going on past those that cannot be read."""
 
-from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass, field
+from collections.abc import Callable, Generator
+from contextlib import closing, suppress
+from dataclasses import asdict, dataclass, field, replace
+from functools import partial
 from pathlib import Path
-from tempfile import SpooledTemporaryFile
 
-import numpy as np
+import pyarrow as pa
 
 from au_pipeline.errors import UserError
-from au_pipeline.inference.columns import Columns
+from au_pipeline.inference import sidecar
+from au_pipeline.inference.destinations import is_one_table, relative_names, tables_in
 from au_pipeline.inference.detector import Detector
-from au_pipeline.inference.writers import TableWriter, open_table
-from au_pipeline.media.frames import count_frames
-from au_pipeline.progress import console, track
-
-_SPOOL_BYTES_IN_MEMORY = 2**24
+from au_pipeline.inference.options import Options
+from au_pipeline.inference.outputs import Outputs, companion, drafting
+from au_pipeline.inference.scheduling import map_sources
+from au_pipeline.inference.sources import Source
+from au_pipeline.inference.spool import Spool, score_file
+from au_pipeline.inference.staging import Drafts, scratch_folder
+from au_pipeline.inference.table_files import TableWriter, read_table
+from au_pipeline.media.kinds import is_picture
+from au_pipeline.media.video import estimate_video_frames
+from au_pipeline.progress import Bar, console, progress_bar
 
 
 @dataclass
-class Summary:
-    """Counts over the files that finished, and a message for each that did not."""
+class Tally:
+    """The sidecar entries of the files that are done, ``kept`` of them from before, and why the others failed."""
 
-    files: int = 0
-    frames: int = 0
-    frames_with_face: int = 0
+    done: list[sidecar.Record] = field(default_factory=list)
+    kept: int = 0
     failures: list[str] = field(default_factory=list)
 
-
-class _NothingRead(Exception):
-    """Abandons the table, so that an empty one does not replace an earlier result."""
-
-
-def predict_files(detector: Detector, files: list[Path], output: Path, landmarks: bool = False) -> Summary:
-    """Write the table of all readable files. If there are none, nothing is written."""
-    columns, summary = Columns(detector.model.manifest, landmarks), Summary()
-    with suppress(_NothingRead), open_table(output, columns) as table:
-        lengths = _count_frames(files, summary)
-        steps = (step for file in lengths for step in _add_file(detector, file, columns, table, summary))
-        if lengths:
-            for _ in track(steps, "Frames", sum(lengths.values())):
-                pass
-        if not summary.files:
-            raise _NothingRead
-    return summary
+    def total(self, count: str) -> int:
+        return sum(record[count] for record in self.done)
 
 
-def _count_frames(files: list[Path], summary: Summary) -> dict[Path, int]:
-    lengths = {}
-    with console.status("Counting frames"):
-        for file in files:
-            try:
-                lengths[file] = count_frames(file)
-            except UserError as error:
-                summary.failures.append(str(error))
-    return lengths
+def predict_files(
+    detector: Detector, inputs: list[Path], files: list[Path], output: Path, options: Options, outputs: Outputs
+) -> Tally:
+    """Write the results of all readable ``files``, which were found in ``inputs``. With none, nothing is written."""
+    if outputs.format != "native":
+        options = replace(options, landmarks=True)
+    names = relative_names(inputs, files)
+    with scratch_folder(output.parent if is_one_table(output) else output, output) as scratch:
+        batch = _Batch(detector, options, outputs, scratch)
+        if is_one_table(output):
+            batch.fill_table(output, names)
+        else:
+            batch.fill_folder(output, names)
+    return batch.tally
 
 
-def _add_file(detector: Detector, file: Path, columns: Columns, table: TableWriter, summary: Summary) -> Iterator[None]:
-    """Add all of a file's rows to the table or, if it breaks part way, none. Yields once a frame."""
-    frames = frames_with_face = 0
-    with SpooledTemporaryFile(_SPOOL_BYTES_IN_MEMORY) as spool:
-        try:
-            for rows in detector.rows_by_frame(file, columns):
-                spool.write(np.array(rows).tobytes())
-                frames += 1
-                frames_with_face += columns.has_face(rows[0])
-                yield
-        except UserError as error:
-            summary.failures.append(str(error))
+class _Batch:
+    def __init__(self, detector: Detector, options: Options, outputs: Outputs, scratch: Path) -> None:
+        self.tally = Tally()
+        self._scorer, self._workers = detector.scorer(options), detector.workers
+        self._outputs, self._scratch = outputs, scratch
+        self._run = sidecar.describe_run(self._scorer, asdict(outputs))
+
+    def fill_table(self, table: Path, names: dict[Path, Path]) -> None:
+        drafts = Drafts(self._scratch)
+        with (
+            drafting(table, self._scorer.columns, self._outputs, drafts) as draft,
+            closing(self._score(list(names))) as spools,
+        ):
+            for spool in spools:
+                draft.add(spool, names[spool.file] if len(names) > 1 else None)
+        if self.tally.done:
+            sidecar.publish(table, drafts, self._run, self.tally.done, self.tally.failures)
+
+    def fill_folder(self, folder: Path, names: dict[Path, Path]) -> None:
+        suffix = ".parquet" if self._outputs.parquet else ".csv"
+        tables = tables_in(folder, names, suffix)
+
+        def write(spool: Spool) -> None:
+            drafts = Drafts(self._scratch)
+            with drafting(tables[spool.file], self._scorer.columns, self._outputs, drafts) as draft:
+                draft.add(spool)
+            sidecar.publish(tables[spool.file], drafts, self._run, [spool.record], [])
+
+        missing, overview = self._missing(tables), folder / f"all.summary{suffix}"
+        if missing:
+            overview.unlink(missing_ok=True)
+        failed = set(missing) - {spool.file for spool in self._score(missing, write)}
+        if self._outputs.summary and self.tally.done:
+            self._join([companion(table, "summary") for file, table in tables.items() if file not in failed], overview)
+
+    def _missing(self, tables: dict[Path, Path]) -> list[Path]:
+        missing, outdated = [], 0
+        for file, table in tables.items():
+            record = sidecar.read_sidecar(table)
+            if record and sidecar.is_current(record, self._run, file, table):
+                self.tally.done += record["inputs"]
+                self.tally.kept += 1
+            else:
+                missing.append(file)
+                outdated += record is not None
+        if outdated:
+            console.print(f"Replacing {outdated:,} of the tables, as the model, a setting or a file has changed.")
+        return missing
+
+    def _score(
+        self, files: list[Path], on_finish: Callable[[Spool], None] | None = None
+    ) -> Generator[Spool, None, None]:
+        """The results of the readable files, in order. ``on_finish`` gets each as soon as it is ready."""
+        if not files:
             return
-        spool.seek(0)
-        while row := spool.read(columns.width * np.dtype(float).itemsize):
-            table.add(file, np.frombuffer(row))
-    summary.files += 1
-    summary.frames += frames
-    summary.frames_with_face += frames_with_face
+        expected = {file: self._expected_frames(file) for file in files}
+        with progress_bar("Frames", sum(expected.values())) as bar:
+            work = partial(self._score_one, bar, expected, on_finish)
+            with closing(map_sources(work, [Source(file) for file in files], self._workers)) as results:
+                for result in results:
+                    if isinstance(result, str):
+                        self.tally.failures.append(result)
+                    else:
+                        self.tally.done.append(result.record)
+                        yield result
+
+    def _score_one(
+        self,
+        bar: Bar,
+        expected: dict[Path, int],
+        on_finish: Callable[[Spool], None] | None,
+        source: Source,
+        checkpoint: Callable[[], None],
+    ) -> Spool | str:
+        """A file's results, or why it has none."""
+        file, frames = Path(source.name), 0
+
+        def on_frame() -> None:
+            nonlocal frames
+            checkpoint()
+            frames += 1
+            bar.advance()
+
+        try:
+            result: Spool | str = score_file(self._scorer, file, self._scratch, self._outputs.thumbnails, on_frame)
+        except UserError as error:
+            result = str(error)
+        bar.correct_total(frames - expected[file])
+        if on_finish and isinstance(result, Spool):
+            on_finish(result)
+        return result
+
+    def _expected_frames(self, file: Path) -> int:
+        with suppress(UserError):  # reading the file will name the cause
+            return 1 if is_picture(file) else estimate_video_frames(file, self._scorer.options.selection)
+        return 0
+
+    def _join(self, tables: list[Path], target: Path) -> None:
+        import pandas as pd
+
+        drafts = Drafts(self._scratch)
+        with TableWriter(drafts.path_for(target), target.suffix) as writer:
+            writer.write(pa.Table.from_pandas(pd.concat(map(read_table, tables)), preserve_index=False))
+        drafts.publish()

@@ -1,51 +1,82 @@
-"""The columns of the predict table, and the rows that fill them."""
+"""The measurements of one face in one frame, as a row of numbers."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
-import pyarrow as pa
 
-from au_pipeline.bundle.manifest import Manifest
+from au_pipeline.faces.eyes import eye_openness, gaze
 from au_pipeline.faces.face import Face
-from au_pipeline.faces.pose import head_pose
+from au_pipeline.faces.pose import head_rotation, pose_angles
 from au_pipeline.media.video import Frame
 from au_pipeline.shape.landmarks import landmarks_68
 
-_FACE_COLUMNS = ("confidence", "box_x", "box_y", "box_width", "box_height", "pitch", "yaw", "roll")
+BOX = ["box_x", "box_y", "box_width", "box_height"]
+LANDMARKS = [f"{axis}_{point}" for axis in "xy" for point in range(68)]
+FRAME_SIZE = ["frame_height", "frame_width"]
+
+_EYES = ["gaze_pitch", "gaze_yaw", "eye_openness_left", "eye_openness_right", "blink"]
+_FIRST = [*FRAME_SIZE, "frame", "timestamp", "face_id", "success", "confidence", *BOX, "pitch", "yaw", "roll"]
+_FIRST += [*_EYES, "reliable"]
+FACE_ID, SUCCESS, BLINK = map(_FIRST.index, ["face_id", "success", "blink"])
+OPENNESS = slice(BLINK - 2, BLINK)
+
+_LEAST_RELIABLE_PIXELS = 48
+_MOST_RELIABLE_PITCH = 30
+_MOST_RELIABLE_YAW = 40
+
+
+@dataclass(frozen=True)
+class Scored:
+    """One frame's rows: one for each face, or one with no face. Its picture is kept only on request."""
+
+    index: int
+    timestamp: float
+    rows: np.ndarray
+    picture: np.ndarray | None = None
+
+    @property
+    def faces(self) -> np.ndarray:
+        return self.rows if self.rows[0, SUCCESS] else self.rows[:0]
 
 
 class Columns:
-    """A row is a float64 vector of every column but ``input``, with NaN for an empty cell."""
+    """A row is a float64 vector in the order of ``names``, with NaN for an empty cell.
 
-    def __init__(self, manifest: Manifest, landmarks: bool) -> None:
-        self._thresholds = np.array([manifest.thresholds[au] for au in manifest.outputs])
+    Outputs that have a threshold are AUs, and get a column for their presence.
+    """
+
+    def __init__(self, outputs: Sequence[str], thresholds: Mapping[str, float], landmarks: bool) -> None:
+        self.aus = [name for name in outputs if name in thresholds]
+        presence = [f"{au}_present" for au in self.aus]
+        self.names = [*_FIRST, *outputs, *presence, *(LANDMARKS if landmarks else [])]
+        self.outputs = slice(len(_FIRST), len(_FIRST) + len(outputs))
+        self.au_places = np.array([self.names.index(au) for au in self.aus], int)
+        self._presence = slice(self.outputs.stop, self.outputs.stop + len(presence))
+        self._thresholds = np.array([thresholds[au] for au in self.aus])
         self._landmarks = landmarks
-        types = {"frame": pa.int64(), "timestamp": pa.float64(), "face_id": pa.int32(), "success": pa.int8()}
-        types |= dict.fromkeys(_FACE_COLUMNS, pa.float32())
-        types |= dict.fromkeys(manifest.outputs, pa.float32())
-        types |= {f"{au}_present": pa.int8() for au in manifest.outputs}
-        if landmarks:
-            types |= {f"{axis}_{point}": pa.float32() for axis in "xy" for point in range(68)}
-        self.width = len(types)
-        self.schema = pa.schema({"input": pa.string()} | types)
 
-    def face_row(self, frame: Frame, face: Face, probabilities: np.ndarray) -> np.ndarray:
-        keys = (frame.index, frame.timestamp, face.track, 1)
-        geometry = (face.confidence, *face.box, *head_pose(face.mesh))
-        points = landmarks_68(face.mesh).T.ravel() if self._landmarks else ()
-        return np.concatenate([keys, geometry, probabilities, probabilities >= self._thresholds, points])
+    def rows(self, frame: Frame, faces: list[Face], outputs: np.ndarray | None) -> np.ndarray:
+        """A frame's rows, but for blinks and presence, which later frames bear on."""
+        rows = np.full((len(faces) or 1, len(self.names)), np.nan)
+        rows[:, : SUCCESS + 1] = *frame.picture.shape[:2], frame.index, frame.timestamp, np.nan, 0
+        for row, face in zip(rows, faces, strict=False):
+            head = head_rotation(face.mesh)
+            pitch, yaw, roll = pose_angles(head).tolist()
+            faces_camera = abs(pitch) <= _MOST_RELIABLE_PITCH and abs(yaw) <= _MOST_RELIABLE_YAW
+            row[FACE_ID : len(_FIRST)] = (
+                *(face.track, 1, face.confidence, *face.box.tolist(), pitch, yaw, roll),
+                *(*gaze(face.mesh, head), *eye_openness(face.mesh).tolist(), np.nan),
+                faces_camera and face.size >= _LEAST_RELIABLE_PIXELS,
+            )
+            if self._landmarks:
+                row[self._presence.stop :] = landmarks_68(face.mesh).T.ravel()
+        if outputs is not None:
+            rows[:, self.outputs] = outputs
+        return rows
 
-    def faceless_row(self, frame: Frame) -> np.ndarray:
-        row = np.full(self.width, np.nan)
-        row[:4] = frame.index, frame.timestamp, np.nan, 0
-        return row
+    def mark_presence(self, rows: np.ndarray) -> None:
+        rows[:, self._presence] = rows[:, self.au_places] >= self._thresholds
 
-    def has_face(self, row: np.ndarray) -> bool:
-        return bool(row[self.schema.get_field_index("success") - 1])
-
-    def table(self, inputs: Sequence[str], rows: Sequence[np.ndarray]) -> pa.Table:
-        """Rows as a table, each beside the name of its input."""
-        # A file's name need not be valid text.
-        names = [name.encode(errors="backslashreplace").decode() for name in inputs]
-        cells = [pa.array(column, from_pandas=True) for column in np.reshape(rows, (-1, self.width)).T]
-        return pa.table([names, *cells], names=self.schema.names).cast(self.schema)
+    def by_name(self, rows: np.ndarray) -> dict[str, np.ndarray]:
+        return dict(zip(self.names, rows.T, strict=True))

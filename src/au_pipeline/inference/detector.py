@@ -1,92 +1,127 @@
-"""One call from a video, a picture or a folder to a table of action units."""
+"""One call from a video, a picture, a folder or a camera to action units."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pyarrow as pa
 
 from au_pipeline.bundle.model import Model
 from au_pipeline.errors import UserError
-from au_pipeline.faces.face import Face
-from au_pipeline.faces.finding import find_faces
 from au_pipeline.faces.models import prepare_face_models
-from au_pipeline.faces.tracking import track_faces
-from au_pipeline.inference.columns import Columns
+from au_pipeline.inference.arrow import as_data_frame, as_table
+from au_pipeline.inference.baseline import Baseline
 from au_pipeline.inference.inputs import media_files
-from au_pipeline.media.pictures import picture_from_array
-from au_pipeline.media.video import Frame
+from au_pipeline.inference.options import Options
+from au_pipeline.inference.scheduling import map_sources
+from au_pipeline.inference.scoring import Scorer
+from au_pipeline.inference.sources import Source
+from au_pipeline.media.live import Shot
+from au_pipeline.parallel import usable_cores
 
 if TYPE_CHECKING:
     import pandas as pd
 
-Source = str | Path | np.ndarray
+Input = str | Path | np.ndarray
+
+
+@dataclass(frozen=True)
+class Result:
+    """One frame. Each face is its row of the table, by column name."""
+
+    frame: int
+    timestamp: float
+    picture: np.ndarray
+    faces: list[dict[str, Any]]
 
 
 class Detector:
     """Finds faces and scores their action units with a model bundle.
 
-    >>> faces = Detector.load("models/piap_df").detect("interview.mp4")  # doctest: +SKIP
+    The methods take the attributes of :class:`~au_pipeline.inference.options.Options` as keywords.
+
+    >>> faces = Detector.load("models/piap_df").detect("interview.mp4", fps=10)  # doctest: +SKIP
     >>> smiling = faces[faces["AU12_present"] == 1]  # doctest: +SKIP
     """
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, workers: int | None = None) -> None:
+        if workers is not None and workers < 1:
+            raise UserError(f"Cannot work with {workers} workers. Give a number from 1 up.")
         self.model = model
+        self.workers = workers or usable_cores()
 
     @classmethod
-    def load(cls, model: str | Path | None = None) -> "Detector":
-        """Open the bundle in the folder ``model``, and fetch the face models if this is their first use."""
+    def load(cls, model: str | Path | None = None, *, workers: int | None = None, gpu: bool = True) -> "Detector":
+        """Open the bundle in the folder ``model``, and fetch the face models if this is their first use.
+
+        ``workers`` is how many cores to use, by default all. The bundle runs on a GPU if onnxruntime has one.
+        """
         if model is None:
             raise UserError(
                 "No model was given, and none ships with this release. Train one with `make run`, then give "
                 "the model folder that it prints: `--model DIR`, or `Detector.load(DIR)`."
             )
-        detector = cls(Model(Path(model).expanduser()))
+        detector = cls(Model(Path(model).expanduser(), gpu=gpu), workers)
         prepare_face_models()
         return detector
 
-    def detect(self, path_or_array: Source, *, landmarks: bool = False) -> "pd.DataFrame":
+    def detect(
+        self, path_or_array: Input | Sequence[Input], *, frame_rate: float = 30, **options: Any
+    ) -> "pd.DataFrame":
         """A row for each face in each frame, and one with ``success`` 0 for a frame that has none.
 
-        A path names a video, a picture, or a folder of them. An array is one picture, in RGB bytes.
+        A path names a video, a picture, or a folder of them. An array of RGB bytes is one picture or, with
+        four axes, a video at ``frame_rate``. A list holds several of these. An unreadable file raises.
         """
-        import pandas as pd
+        scorer = self.scorer(Options(**options))
+        columns, sources = scorer.columns, _sources(path_or_array, frame_rate)
 
-        sources: list[tuple[str, Source]]
-        if isinstance(path_or_array, np.ndarray):
-            sources = [("array", path_or_array)]
+        def score(source: Source, checkpoint: Callable[[], None]) -> np.ndarray:
+            rows = bytearray()
+            for frame in scorer.frames(source, lambda *_: checkpoint()):
+                rows += frame.rows.tobytes()
+            return np.frombuffer(rows).reshape(-1, len(columns.names))
+
+        blocks = list(map_sources(score, list(sources.values()), self.workers))
+        names = [name for name, block in zip(sources, blocks, strict=True) for _ in block]
+        return as_data_frame(as_table(columns, names, np.concatenate(blocks)))
+
+    def stream(
+        self, source: Input | int | Iterable[Shot], *, frame_rate: float = 30, **options: Any
+    ) -> Iterator[Result]:
+        """Results as the frames come, two frames late, and up to half a second late during a blink.
+
+        The source is a camera's number, a stream's address, a file, or an iterable of RGB arrays at
+        ``frame_rate`` or of ``(seconds, array)`` pairs.
+        """
+        scorer, opened = self.scorer(Options(**options)), Source(source, frame_rate)
+        columns = scorer.columns
+        with closing(scorer.frames(opened, keep_pictures=True)) as frames:
+            for frame in frames:
+                assert frame.picture is not None
+                faces = as_table(columns, [opened.name] * len(frame.faces), frame.faces).to_pylist()
+                yield Result(frame.index, frame.timestamp, frame.picture, faces)
+
+    def baseline(self, path_or_array: Input, **options: Any) -> Baseline:
+        """One person's scores at rest, to save or to pass as ``baseline``."""
+        return self.scorer(Options(**options)).measure_baseline(Source(path_or_array))
+
+    def scorer(self, options: Options) -> Scorer:
+        return Scorer(self.model, options, threaded=self.workers > 1).with_baseline()
+
+
+def _sources(given: Input | Sequence[Input], frame_rate: float) -> dict[str, Source]:
+    """The sources by their names in the table."""
+    if isinstance(given, np.ndarray):
+        return {"array": Source(given, frame_rate)}
+    sources: dict[str, Source] = {}
+    for place, item in enumerate([given] if isinstance(given, str | Path) else given):
+        if isinstance(item, np.ndarray):
+            sources[f"array {place}"] = Source(item, frame_rate)
         else:
-            sources = [(str(file), file) for file in media_files([Path(path_or_array).expanduser()])]
-        columns = Columns(self.model.manifest, landmarks)
-        names, rows = [], []
-        for name, source in sources:
-            for frame_rows in self.rows_by_frame(source, columns):
-                names += [name] * len(frame_rows)
-                rows += frame_rows
-        nullable = {pa.int8(): pd.Int8Dtype(), pa.int32(): pd.Int32Dtype()}
-        return columns.table(names, rows).to_pandas(types_mapper=nullable.get)
-
-    def rows_by_frame(self, source: Source, columns: Columns) -> Iterator[list[np.ndarray]]:
-        """The rows of one file or array, a frame at a time."""
-        for frame, faces in _frames_with_faces(source):
-            if faces:
-                scored = zip(faces, self._score(frame.picture, faces), strict=True)
-                yield [columns.face_row(frame, face, probabilities) for face, probabilities in scored]
-            else:
-                yield [columns.faceless_row(frame)]
-
-    def _score(self, picture: np.ndarray, faces: list[Face]) -> np.ndarray:
-        crops = {
-            recipe: np.stack([recipe.cut(picture, recipe.align(face.mesh)) for face in faces])
-            for recipe in self.model.recipes
-        }
-        return self.model.predict(crops)
-
-
-def _frames_with_faces(source: Source) -> Iterator[tuple[Frame, list[Face]]]:
-    if isinstance(source, np.ndarray):
-        picture = picture_from_array(source)
-        yield Frame(0, 0.0, picture), find_faces(picture)
-    else:
-        yield from track_faces(source)
+            sources |= {str(file): Source(file) for file in media_files([Path(item).expanduser()])}
+    if not sources:
+        raise UserError("There is nothing to detect faces in. Give at least one path or array.")
+    return sources

@@ -7,6 +7,9 @@ from pathlib import Path
 from au_pipeline.errors import UserError
 from au_pipeline.media.kinds import is_picture, is_video
 
+# Ends the name of a folder of thumbnails, which a later run is not to take for inputs.
+THUMBNAILS_SUFFIX = ".faces"
+
 
 def media_files(inputs: Iterable[Path]) -> list[Path]:
     """The named files, and the videos and pictures anywhere under the named folders, each once."""
@@ -24,7 +27,7 @@ def media_files(inputs: Iterable[Path]) -> list[Path]:
 
 def _media_under(top: Path) -> Iterator[Path]:
     for folder, subfolders, names in os.walk(top, onerror=_refuse_folder):
-        subfolders[:] = _visible(subfolders)
+        subfolders[:] = [name for name in _visible(subfolders) if not name.endswith(THUMBNAILS_SUFFIX)]
         yield from (Path(folder, name) for name in _visible(names) if is_video(name) or is_picture(name))
 
 

@@ -1,0 +1,53 @@
+"""Rows as Arrow tables. They are built from buffers, as ``pyarrow.array`` imports pandas, which slows the start."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pyarrow as pa
+
+from au_pipeline.inference.columns import Columns
+from au_pipeline.inference.layouts import LAYOUTS
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_TYPES = {"frame": np.int64, "timestamp": np.float64}
+_TYPES |= dict.fromkeys(["face_id", "FrameHeight", "FrameWidth"], np.int32)
+_TYPES |= dict.fromkeys(["success", "blink", "reliable"], np.int8)
+
+
+def as_table(columns: Columns, inputs: Sequence[str], rows: np.ndarray, layout: str = "native") -> pa.Table:
+    """Rows as a table, each beside the name of its input."""
+    cells = LAYOUTS[layout]({"input": np.array(inputs, object)} | columns.by_name(rows))
+    arrays = [_texts(values) if values.dtype == object else _numbers(name, values) for name, values in cells.items()]
+    return pa.Table.from_arrays(arrays, names=list(cells))
+
+
+def as_data_frame(table: pa.Table) -> "pd.DataFrame":
+    """A DataFrame whose whole numbers stay whole beside empty cells."""
+    import pandas as pd
+
+    return table.to_pandas(types_mapper={pa.int8(): pd.Int8Dtype(), pa.int32(): pd.Int32Dtype()}.get)
+
+
+def as_text(name: str) -> str:
+    """A file's name need not be valid text."""
+    return name.encode(errors="backslashreplace").decode()
+
+
+def _numbers(name: str, values: np.ndarray) -> pa.Array:
+    kind = np.int8 if name.endswith(("_present", "_c")) else _TYPES.get(name, np.float32)
+    filled = ~np.isnan(values)
+    return _array(pa.from_numpy_dtype(kind), filled, np.where(filled, values, 0).astype(kind))
+
+
+def _texts(values: np.ndarray) -> pa.Array:
+    encoded = [as_text(value or "").encode() for value in values]
+    ends = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
+    return _array(pa.string(), values.astype(bool), ends, b"".join(encoded))
+
+
+def _array(kind: pa.DataType, filled: np.ndarray, *contents: np.ndarray | bytes) -> pa.Array:
+    buffers = [pa.py_buffer(part) for part in (np.packbits(filled, bitorder="little"), *contents)]
+    return pa.Array.from_buffers(kind, len(filled), buffers)
