@@ -15,7 +15,8 @@ import predict_fixtures as fixtures
 from au_pipeline.inference.inputs import media_files
 from au_pipeline.media.frames import count_frames
 
-_OURS = f"{shlex.quote(str(Path(sys.executable).with_name('au-pipeline')))} predict {{input}} -o {{output}} --model {{model}}"
+_SCRIPT = shlex.quote(str(Path(sys.executable).with_name("au-pipeline")))
+_OURS = f"{_SCRIPT} predict {{input}} -o {{output}} --model {{model}}"
 _DETECT = "import sys, au_pipeline; au_pipeline.Detector.load(sys.argv[1]).detect(sys.argv[2]).to_csv(sys.argv[3])"
 _DETECTOR = f"{shlex.join([sys.executable, '-c', _DETECT])} {{model}} {{input}} {{output}}"
 # A child starts with its parent's peak memory, so a small process does the measuring.

@@ -8,6 +8,7 @@ import pytest
 
 from au_pipeline.errors import UserError
 from au_pipeline.media.frames import count_frames, read_frames
+from au_pipeline.media.selection import Selection
 
 COLOURS = np.array([[[200, 40, 40], [40, 200, 40]], [[40, 40, 200], [128, 128, 128]]])
 PICTURE = np.kron(COLOURS, np.ones((24, 32, 1))).astype(np.uint8)
@@ -152,3 +153,33 @@ def test_a_playlist_is_not_followed(tmp_path, name, playlist):
     (tmp_path / name).write_text(playlist)
     with pytest.raises(UserError, match="not a video"):
         count_frames(tmp_path / name)
+
+
+@pytest.mark.parametrize("suffix", ["mp4", "mkv", "avi", "ts"])
+def test_a_late_start_gives_the_frames_that_reading_from_the_beginning_does(tmp_path, suffix):
+    path = write_video(tmp_path / f"a.{suffix}", [stamp for stamp in range(10, 160) if stamp % 7 or suffix == "avi"])
+    expected = [frame for frame in read_frames(path) if 3.99 < frame.timestamp < 4.99]
+    excerpt = list(read_frames(path, Selection(4, 5)))
+    assert [(frame.index, frame.timestamp) for frame in excerpt] == [
+        (frame.index, frame.timestamp) for frame in expected
+    ]
+    np.testing.assert_array_equal([frame.picture for frame in excerpt], [frame.picture for frame in expected])
+
+
+@pytest.mark.parametrize(("fps", "indices"), [(10, [0, 3, 5, 8, 10]), (25, range(12)), (100, range(12)), (0.1, [0])])
+def test_fps_takes_the_first_frame_of_each_period(tmp_path, fps, indices):
+    assert [frame.index for frame in read_frames(write_video(tmp_path / "a.mkv"), Selection(fps=fps))] == list(indices)
+
+
+def test_interlaced_frames_lose_their_combs_and_keep_their_times(tmp_path):
+    with av.open(tmp_path / "a.mp4", "w") as container:
+        stream = container.add_stream("libx264", 25, {"x264-params": "tff=1", "qp": "5"}, width=128, height=64)
+        for step in range(5):
+            picture = np.zeros((64, 128, 3), np.uint8)
+            for field in (0, 1):
+                picture[field::2, : 10 + 20 * step + 10 * field] = 255
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, format="rgb24")))
+        container.mux(stream.encode())
+    frames = list(read_frames(tmp_path / "a.mp4"))
+    assert [frame.timestamp for frame in frames] == pytest.approx(np.arange(5) / 25)
+    assert np.abs(np.diff(frames[2].picture[8:-8].astype(int), axis=0)).max() < 30

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
+from fractions import Fraction
 from itertools import chain
 
 import av
@@ -51,7 +52,9 @@ def deinterlaced(frames: Iterator[Stamped]) -> Iterator[Stamped]:
 def _filtered(frames: Iterator[Stamped], template: av.VideoFrame) -> Iterator[Stamped]:
     graph = av.filter.Graph()
     graph.threads = 1
-    source = graph.add("buffer", f"{template.width}x{template.height}:pix_fmt={template.format.name}:time_base=1/25")
+    source = graph.add_buffer(
+        width=template.width, height=template.height, format=template.format, time_base=Fraction(1, 25)
+    )
     graph.link_nodes(source, graph.add("bwdif", "mode=send_frame:deint=interlaced"), graph.add("buffersink"))
     graph.configure()
     stamps: deque[tuple[int, float]] = deque()  # the filter holds a frame back, and rescales its time

@@ -59,7 +59,8 @@ class Canvas:
         if LANDMARKS[0] in face:
             for point in np.reshape([face[name] for name in LANDMARKS], (2, -1)).T * scale:
                 cv2.circle(picture, _point(point), thickness // 2, _WHITE, -1, cv2.LINE_AA)
-        for prefix, height, shade in (("", 0.6, colour), ("gaze_", 0.3, _WHITE)):  # from the nose, and the eyes
+        arrows = [("", 0.6, colour), ("gaze_", 0.3, _WHITE)]  # from the nose, and from between the eyes
+        for prefix, height, shade in arrows[: 1 if face["blink"] == 1 else 2]:
             pitch, yaw = np.radians([face[f"{prefix}pitch"], face[f"{prefix}yaw"]])
             start = corner + size * (0.5, height)
             end = start + size[0] * np.array([np.cos(pitch) * np.sin(yaw), -np.sin(pitch)])

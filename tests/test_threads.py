@@ -1,0 +1,36 @@
+import time
+from itertools import count
+
+import pytest
+
+from au_pipeline.threads import map_threads, read_ahead
+
+
+def test_results_keep_their_order_when_early_jobs_are_slow():
+    assert list(map_threads(lambda job, _: time.sleep(0.02 * (job == 0)) or job, range(99), 3)) == list(range(99))
+
+
+def test_running_jobs_are_told_when_their_results_are_abandoned():
+    told = []
+    results = map_threads(
+        lambda job, abandoned: time.sleep(0.05) if job == 0 else told.append(abandoned.wait(5)), range(2), 2
+    )
+    next(results)
+    results.close()
+    assert told == [True]
+
+
+def test_reading_ahead_is_bounded():
+    numbers = count()
+    items = read_ahead(numbers, lambda _: 10, 30)
+    assert [next(items) for _ in range(5)] == list(range(5))
+    time.sleep(0.05)
+    items.close()
+    assert 5 < next(numbers) <= 8
+
+
+def test_an_error_comes_after_the_items_before_it():
+    items = read_ahead((6 // number for number in (3, 2, 0)), lambda _: 1, 9)
+    assert [next(items), next(items)] == [2, 3]
+    with pytest.raises(ZeroDivisionError):
+        next(items)
