@@ -2,7 +2,7 @@ PYTHON ?= $(shell command -v python3.11 || command -v python3)
 INSTALLED := .venv/.installed
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: run test install dvc-stages
+.PHONY: run test install dvc-stages benchmark
 
 run: $(INSTALLED)
 	.venv/bin/kedro run --pipeline=piap_df
@@ -18,6 +18,9 @@ install: $(INSTALLED)
 
 dvc-stages: $(INSTALLED)
 	.venv/bin/python -m au_pipeline.pipelines.dvc_stages
+
+benchmark: $(INSTALLED)
+	.venv/bin/python benchmarks/predict_speed.py --clip "$(CLIP)" --stills "$(STILLS)" --peer "$(PEER)"
 
 $(INSTALLED): pyproject.toml constraints.txt
 	test -x .venv/bin/pip || $(PYTHON) -m venv .venv

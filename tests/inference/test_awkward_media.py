@@ -102,8 +102,8 @@ def test_ten_bits_b_frames_and_a_variable_rate(detector, pictures, whole, write_
 def test_an_interlaced_video_of_a_moving_face(detector, pictures, write_video, tmp_path):
     fields = [np.roll(pictures[40], 12 * step, axis=1) for step in range(12)]
     woven = np.stack(fields[::2])
-    woven[:, 1::2] = np.stack(fields[1::2])[:, 1::2]
-    path = write_video(tmp_path / "a.mp4", woven, **{"x264-params": "tff=1"})
+    woven[:, ::2] = np.stack(fields[1::2])[:, ::2]
+    path = write_video(tmp_path / "a.mp4", woven, **{"x264-params": "bff=1"})
     assert_same(detector.detect(path), detector.detect(np.stack(fields[::2])))
 
 

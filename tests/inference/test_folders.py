@@ -109,3 +109,13 @@ def test_a_disk_that_takes_no_more_leaves_no_table(start, clip, output):
     errors = process.communicate()[1]
     assert process.returncode == 2 and f"Cannot write {output}" in errors and "Traceback" not in errors
     assert not any(Path("out").iterdir())
+
+
+def test_annotations_and_saved_baselines_outlive_a_rerun(run, clip):
+    call = [shutil.copy(clip, "a.mp4"), "-o", "out", "--elan", "--end", "0.5"]
+    run(*call, "--baseline", "0-0.2")
+    Path("out/a.mp4.eaf").write_text("a week of coding")
+    assert "done earlier" in run(*call, "--baseline", "0-0.2").stdout
+    assert run(*call, "--baseline", "out/a.mp4.baseline.json").exit_code == 0
+    assert [path.read_text() for path in Path("out").glob("*.edited-*.eaf")] == ["a week of coding"]
+    assert Path("out/a.mp4.baseline.json").exists() and "<TIME_ORDER" in Path("out/a.mp4.eaf").read_text()

@@ -173,7 +173,7 @@ def test_fps_takes_the_first_frame_of_each_period(tmp_path, fps, indices):
 
 def test_interlaced_frames_lose_their_combs_and_keep_their_times(tmp_path):
     with av.open(tmp_path / "a.mp4", "w") as container:
-        stream = container.add_stream("libx264", 25, {"x264-params": "tff=1", "qp": "5"}, width=128, height=64)
+        stream = container.add_stream("libx264", 25, {"x264-params": "bff=1", "qp": "5"}, width=128, height=64)
         for step in range(5):
             picture = np.zeros((64, 128, 3), np.uint8)
             for field in (0, 1):

@@ -5,13 +5,13 @@ from typing import Any
 
 import click
 
-from au_pipeline.commands.parameters import PATH, counted, scoring_options
+from au_pipeline.commands.parameters import PATH, counted, output_option, scoring_options
 from au_pipeline.errors import UserError
 
 
 @click.command()
 @click.argument("clip", type=PATH)
-@click.option("-o", "--output", metavar="OUT", required=True, type=PATH, help="A .json file.")
+@output_option("A .json file.")
 @scoring_options
 def baseline(clip: Path, output: Path, model: Path | None, workers: int | None, gpu: bool, **options: Any) -> None:
     """Measure one person's neutral face, for predict --baseline.

@@ -28,6 +28,10 @@ def file_or_time_range(text: str) -> Path | tuple[float, ...]:
     return tuple(map(seconds, text.split("-"))) if re.fullmatch(f"{_TIME}-{_TIME}", text) else Path(text)
 
 
+def output_option(meaning: str) -> Callable[..., Any]:
+    return click.option("-o", "--output", metavar="OUT", required=True, type=PATH, help=meaning)
+
+
 def scoring_options(command: Callable[..., Any]) -> Callable[..., Any]:
     """The model, and which frames and faces it is to score."""
     options = [

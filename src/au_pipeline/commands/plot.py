@@ -4,20 +4,13 @@ from pathlib import Path
 
 import click
 
-from au_pipeline.commands.parameters import PATH
+from au_pipeline.commands.parameters import PATH, output_option
 from au_pipeline.errors import UserError
 
 
 @click.command()
 @click.argument("table", type=PATH)
-@click.option(
-    "-o",
-    "--output",
-    metavar="OUT",
-    required=True,
-    type=PATH,
-    help="A .html file for a timeline, a .mp4 for an overlay video, or a .png or .jpg for an overlay picture.",
-)
+@output_option("A .html file for a timeline, a .mp4 for an overlay video, or a .png or .jpg for an overlay picture.")
 @click.option("--input", "name", metavar="NAME", help="Which input to show, if the table has several.")
 @click.option("--video", metavar="FILE", type=PATH, help="Where the input is now, if it has moved.")
 @click.option("--aus", metavar="LIST", help="Show only these AUs, such as 6,12.")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from au_pipeline.commands.parameters import PATH, counted, file_or_time_range, scoring_options, seconds
+from au_pipeline.commands.parameters import PATH, counted, file_or_time_range, output_option, scoring_options, seconds
 from au_pipeline.errors import UserError
 
 if TYPE_CHECKING:
@@ -16,14 +16,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=PATH)
-@click.option(
-    "-o",
-    "--output",
-    metavar="OUT",
-    required=True,
-    type=PATH,
-    help="A .csv or .parquet file for one table, or a folder for a table an input. A folder resumes.",
-)
+@output_option("A .csv or .parquet file for one table, or a folder for a table an input. A folder resumes.")
 @scoring_options
 @click.option("--smooth", metavar="SECONDS", type=seconds, default="0", help="Average AUs over a window this long.")
 @click.option(

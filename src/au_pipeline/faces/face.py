@@ -9,8 +9,7 @@ import numpy as np
 class Face:
     """Coordinates are pixels of the picture as displayed, with the centre of its top-left one at (0, 0).
 
-    ``track`` is the person's number, from 0 within a file.
-    ``confidence`` is the mesh network's belief that this is a face.
+    ``track`` numbers the people of a file from 0. ``confidence`` is the mesh network's belief that this is a face.
     ``box`` is the ``(x, y, width, height)`` of the upright rectangle around ``mesh``, which is ``(478, 3)``
     with depth growing away from the camera. Both may reach outside the picture.
     """

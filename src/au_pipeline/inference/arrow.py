@@ -12,7 +12,7 @@ from au_pipeline.inference.layouts import LAYOUTS
 if TYPE_CHECKING:
     import pandas as pd
 
-_TYPES = {"frame": np.int64, "timestamp": np.float64}
+_TYPES: dict[str, type] = {"frame": np.int64, "timestamp": np.float64}
 _TYPES |= dict.fromkeys(["face_id", "FrameHeight", "FrameWidth"], np.int32)
 _TYPES |= dict.fromkeys(["success", "blink", "reliable"], np.int8)
 

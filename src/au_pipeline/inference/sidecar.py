@@ -9,6 +9,7 @@ from typing import Any
 
 from au_pipeline import __version__
 from au_pipeline.faces import FINDER_VERSION
+from au_pipeline.files import file_digest
 from au_pipeline.inference.scoring import Scorer
 from au_pipeline.inference.staging import Drafts
 
@@ -57,7 +58,10 @@ def is_current(record: Record, run: Record, file: Path, table: Path) -> bool:
     """Whether a table and its companions are whole, and are what this run would make of this file."""
     same_run = all(record.get(key) == run[key] for key in ("version", "face_finder", "model", "settings"))
     same_input = [entry["file"] for entry in record["inputs"]] == [describe_file(file)]
-    whole = all(describe_file(table.parent / name).get("bytes") == size for name, size in record["files"].items())
+    whole = all(
+        _size(table.parent / name) == size or _is_edited_elan_file(table.parent / name, size)
+        for name, size in record["files"].items()
+    )
     return same_run and same_input and whole
 
 
@@ -69,6 +73,19 @@ def publish(table: Path, drafts: Drafts, run: Record, inputs: list[Record], fail
     drafts.path_for(sidecar_of(table)).write_text(json.dumps(record, indent=2), encoding="utf-8")
     if earlier := read_sidecar(table):
         sidecar_of(table).unlink()
-        for name in earlier["files"].keys() - sizes.keys():
-            (table.parent / name).unlink(missing_ok=True)
+        for name, size in earlier["files"].items():
+            path = table.parent / name
+            if _is_edited_elan_file(path, size):
+                path.rename(path.with_suffix(f".edited-{file_digest(path)[:8]}.eaf"))
+            elif name not in sizes and path.suffix != ".json":  # a saved baseline is for later runs to use
+                path.unlink(missing_ok=True)
     drafts.publish()
+
+
+def _is_edited_elan_file(path: Path, size: int) -> bool:
+    """People go on to annotate in these, and that work must outlive a rerun."""
+    return path.suffix == ".eaf" and _size(path) not in (size, None)
+
+
+def _size(path: Path) -> int | None:
+    return path.stat().st_size if path.is_file() else None

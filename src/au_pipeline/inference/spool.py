@@ -42,7 +42,7 @@ class Spool:
 def score_file(scorer: Scorer, file: Path, scratch: Path, thumbnails: bool, on_frame: Callable[[], None]) -> Spool:
     """Score a whole file. The caller closes the result's ``rows``."""
     record: Record = {"file": describe_file(file), "frames": 0, "frames_with_face": 0}
-    rows = SpooledTemporaryFile(_BYTES_IN_MEMORY, dir=scratch)  # noqa: SIM115
+    rows = SpooledTemporaryFile(_BYTES_IN_MEMORY, dir=str(scratch))  # noqa: SIM115
     spool = Spool(file, record, rows, len(scorer.columns.names))
 
     def watch(frame: Frame, faces: list[Face]) -> None:

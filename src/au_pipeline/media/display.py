@@ -30,7 +30,8 @@ class Display:
 
     def picture(self, frame: av.VideoFrame) -> np.ndarray:
         rgb = self._reformatter.reformat(frame, round(frame.width * self._stretch), format="rgb24", threads=1)
-        picture, matrix = rgb.to_ndarray(), self._matrix
+        picture: np.ndarray = rgb.to_ndarray()
+        matrix = self._matrix
         if abs(matrix[0, 1]) > abs(matrix[0, 0]):
             picture, matrix = cv2.transpose(picture), matrix[::-1]
         if matrix[0, 0] < 0:
