@@ -1,36 +1,25 @@
-"""Which track belongs to which person, across short gaps and crossings.
-
-The evidence is place, size and a 16-pixel thumbnail. It tells neighbours apart for some seconds, and is no
-face recognition: nothing of it is kept.
-"""
+"""Which track belongs to which person, across short gaps and crossings, by place, size and look."""
 
 import math
 from collections import deque
 from dataclasses import dataclass, field
 from itertools import count
 
-import cv2
 import numpy as np
 
+from au_pipeline.faces.looks import likeness, look_at
+from au_pipeline.faces.mesh import MeshFit
 from au_pipeline.faces.region import Region
 
 _MOST_SECONDS_UNSEEN = 2.0
 _MOST_GROWTH = 1.5
 _REACH = 0.75  # region sides, and as many again for each half second unseen
 _TOUCHING = 0.7  # region sides between centres
-# Looks correlate. One face a second later mostly scores above the first figure, and two faces below it.
-_SAME_LOOK = 0.88
-_CLEAR_LEAD = 0.03
-_CUT_LOOK = 0.7
-_SECONDS_BETWEEN_LOOKS = 0.25
-_LOOKS_KEPT = 8
-
-
-def look_at(picture: np.ndarray, region: Region) -> np.ndarray:
-    """A unit vector of the region's coarse pattern, whatever its brightness."""
-    pixels = cv2.resize(region.sample(picture, 48, cv2.BORDER_REPLICATE)[0], (16, 16), interpolation=cv2.INTER_AREA)
-    pattern = pixels.ravel() - pixels.mean()
-    return pattern / (math.sqrt(pattern @ pattern) or 1)
+_SAME_LOOK = 0.6  # one face a second later is mostly more alike than this, and two faces are less
+_CLEAR_LEAD = 0.08
+_CUT_LOOK = 0.35
+_SECONDS_BETWEEN_LOOKS = 0.125
+_LOOKS_KEPT = 16
 
 
 @dataclass(eq=False)
@@ -45,7 +34,7 @@ class _Person:
     look_kept_at: float = -math.inf
 
     def likeness(self, look: np.ndarray) -> float:
-        return float(max(kept @ look for kept in self.looks))
+        return max(likeness(kept, look) for kept in self.looks)
 
     def could_be_at(self, region: Region, seconds: float) -> bool:
         similar_size = 1 / _MOST_GROWTH < region.side / self.region.side < _MOST_GROWTH
@@ -60,11 +49,12 @@ class Identities:
         self._numbers = count()
         self._last_time = 0.0
 
-    def assign(self, picture: np.ndarray, seconds: float, regions: dict[int, Region]) -> dict[int, int]:
-        """The person's number for each of a frame's tracks, given each track's region."""
+    def assign(self, picture: np.ndarray, seconds: float, fits: dict[int, MeshFit]) -> dict[int, int]:
+        """The person's number for each of a frame's tracks, given each track's mesh."""
         # Counted up to the last frame, so that the wait between sparse frames is not taken for an absence.
         self._people = [one for one in self._people if abs(self._last_time - one.last_seen) <= _MOST_SECONDS_UNSEEN]
-        looks = {track: look_at(picture, region) for track, region in regions.items()}
+        regions = {track: fit.region for track, fit in fits.items()}
+        looks = {track: look_at(picture, fit.mesh) for track, fit in fits.items()}
         owners = {one.track: one for one in self._people if one.track in regions}
         owners = {
             track: one for track, one in owners.items() if self._keeps(one, regions[track], looks[track], seconds)
@@ -84,10 +74,11 @@ class Identities:
     def _keeps(self, person: _Person, region: Region, look: np.ndarray, seconds: float) -> bool:
         """Whether a track still shows its person. A mesh slides onto a face that passes in front, or follows a cut."""
         others = [one for one in self._people if one is not person and one.region.distance_to(region) < _TOUCHING]
-        if not others and person.last_look @ look >= _CUT_LOOK:
+        is_abrupt = likeness(person.last_look, look) < _CUT_LOOK
+        if not others and not is_abrupt:
             return True
         own = person.likeness(look)
-        if person.last_look @ look < _CUT_LOOK and own < _SAME_LOOK:
+        if is_abrupt and own < _SAME_LOOK:
             return False
         # Only those who were seen beside this person are known to be somebody else.
         rivals = [one.likeness(look) for one in others if one.last_seen >= person.first_seen]

@@ -49,7 +49,7 @@ def track_frames(frames: Iterable[Frame], small_faces: bool = False) -> Iterator
     def release() -> tuple[Frame, list[Face]]:
         frame, seen = waiting.popleft()
         fits = {track.number: fit for track, fit in seen if track.number is not None}
-        people = identities.assign(frame.picture, frame.timestamp, {track: fit.region for track, fit in fits.items()})
+        people = identities.assign(frame.picture, frame.timestamp, fits)
         return frame, sorted((fit.as_face(people[track]) for track, fit in fits.items()), key=lambda face: face.track)
 
     for frame in frames:
