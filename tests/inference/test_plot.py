@@ -2,6 +2,7 @@ import re
 import shutil
 from pathlib import Path
 
+import av
 import numpy as np
 import pandas as pd
 import pytest
@@ -33,6 +34,26 @@ def test_the_overlay_has_the_tables_frames_at_their_times_with_the_box_on_the_fa
     x, y = (np.round(table[name][0] * 480 / 360).astype(int) for name in ("box_x", "box_y"))
     np.testing.assert_allclose(frames[0].picture[y + 100, x].astype(int), FIRST_FACES_COLOUR, atol=50)
     assert frames[-1].picture[:, :800].max() < 20
+
+
+def test_the_overlay_keeps_the_sound_in_step(cli, run):
+    times = np.arange(16_000) / 8000
+    beep = (np.sin(2 * np.pi * 440 * times) * 20_000 * (times >= 1)).astype(np.int16)
+    with av.open("a.mkv", "w") as container:
+        video = container.add_stream("mpeg4", 10, width=64, height=48)
+        sound = container.add_stream("pcm_s16le", 8000, layout="mono")
+        for place, samples in enumerate(beep.reshape(20, 1, -1)):
+            part = av.AudioFrame.from_ndarray(samples, "s16", "mono")
+            part.sample_rate, part.pts = 8000, 800 * place
+            container.mux(
+                video.encode(av.VideoFrame.from_ndarray(np.zeros((48, 64, 3), np.uint8))) + sound.encode(part)
+            )
+        container.mux(video.encode())
+    run("a.mkv", "-o", "a.csv", "--start", "0.5", "--end", "1.5")
+    cli("plot", "a.csv", "-o", "a.mp4")
+    with av.open("a.mp4") as container:
+        loud = [frame.time for frame in container.decode(audio=0) if frame.to_ndarray().max() > 0.2]
+    assert (loud[0], loud[-1]) == pytest.approx((0.5, 1), abs=0.11)
 
 
 @pytest.mark.parametrize(

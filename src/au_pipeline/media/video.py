@@ -44,7 +44,7 @@ class _Shortcut:
 def read_video(path: str | Path, selection: Selection = EVERY_FRAME) -> Iterator[Frame]:
     """The selected frames of a video, upright, deinterlaced and with square pixels."""
     shortcut = _shortcut(Path(path), selection.start - _SECONDS_DECODED_BEFORE_START)
-    with _opened(Path(path)) as stream:
+    with open_video(Path(path)) as stream:
         yield from stream_frames(stream, path, selection, shortcut)
 
 
@@ -63,7 +63,7 @@ def stream_frames(
 
 def estimate_video_frames(path: str | Path, selection: Selection) -> int:
     """How many frames the header promises. It may be wrong, so this serves only to show progress."""
-    with _opened(Path(path)) as stream:
+    with open_video(Path(path)) as stream:
         assert isinstance(stream.container, av.container.InputContainer)
         seconds = (stream.container.duration or 0) / av.time_base
         return selection.count_in(seconds, float(stream.average_rate or stream.guessed_rate or 25))
@@ -71,14 +71,15 @@ def estimate_video_frames(path: str | Path, selection: Selection) -> int:
 
 def count_video_frames(path: str | Path) -> int:
     """How many frames a video's packets hold. Only the first frame is decoded."""
-    with _opened(Path(path)) as stream:
+    with open_video(Path(path)) as stream:
         next(_decoded(stream, path))
-    with _opened(Path(path)) as stream:
+    with open_video(Path(path)) as stream:
         return sum(packet.size > 0 and not packet.is_discard for packet in _packets(stream))
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[av.VideoStream]:
+def open_video(path: Path) -> Iterator[av.VideoStream]:
+    """The picture stream of a local file. FFmpeg's errors in the block become the user's."""
     check_file(path)
     try:
         with av.open(
@@ -141,13 +142,13 @@ def _shortcut(path: Path, seconds: float) -> _Shortcut | None:
     """How to skip the frames before a time, if the packets alone tell each frame's number."""
     if seconds <= 0:
         return None
-    with _opened(path) as stream:
+    with open_video(path) as stream:
         first = next(_decoded(stream, path))
         is_stamped = stream.container.format.name.startswith(("mov", "matroska"))
         if not is_stamped or first.interlaced_frame or first.pts is None or stream.time_base is None:
             return None  # an interlaced frame may take two packets
         latest = first.pts + seconds / stream.time_base
-    with _opened(path) as stream:
+    with open_video(path) as stream:
         stamps, key = [], None
         for packet in _packets(stream):
             if packet.size > 0 and not packet.is_discard:

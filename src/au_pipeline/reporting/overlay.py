@@ -13,6 +13,7 @@ from au_pipeline.errors import UserError
 from au_pipeline.files import atomic_path
 from au_pipeline.media.frames import read_frames
 from au_pipeline.media.selection import Selection
+from au_pipeline.media.sound import SAMPLE_RATE, read_sound
 from au_pipeline.progress import track
 from au_pipeline.reporting.drawing import Canvas
 from au_pipeline.reporting.predictions import Predictions
@@ -23,24 +24,30 @@ _SAME_TIME = 0.002
 
 
 def write_overlay_video(predictions: Predictions, source: Path, output: Path) -> None:
-    """An H.264 video of the table's frames, each at its own time. It has no sound."""
+    """An H.264 video of the table's frames, each at its own time, with the sound."""
     times = predictions.rows["timestamp"].unique()
     if len(times) < 2:
         raise UserError(f"The table has one frame of {source}, which makes no video. Draw to a .png instead.")
     rate = Fraction(1 / np.median(np.abs(np.diff(times)))).limit_denominator(1001)
     drawn = _drawn(predictions, source)
     first = next(drawn)
+    sound = read_sound(source, first[0], times.max() + 1 / rate)
+    samples = next(sound, None)
     with atomic_path(output) as draft, draft.open("wb") as file, av.open(file, "w", "mp4") as container:
         stream = container.add_stream("libx264", rate, {"preset": "veryfast", "crf": "20"})
         stream.height, stream.width = first[1].shape[:2]
         stream.codec_context.time_base = Fraction(1, _TICKS_A_SECOND)
+        voice = container.add_stream("aac", SAMPLE_RATE) if samples else None
         tick = -1
         for seconds, picture in track(chain([first], drawn), "Drawing", predictions.rows["frame"].nunique()):
             frame = av.VideoFrame.from_ndarray(picture, format="rgb24")
             frame.pts = tick = max(tick + 1, round((seconds - first[0]) * _TICKS_A_SECOND))
             frame.time_base = stream.codec_context.time_base
             container.mux(stream.encode(frame))
-        container.mux(stream.encode())
+            while voice and samples and samples.time <= frame.time + 1 / rate:
+                container.mux(voice.encode(samples))
+                samples = next(sound, None)
+        container.mux(stream.encode() + (voice.encode() if voice else []))
 
 
 def write_overlay_picture(predictions: Predictions, source: Path, output: Path) -> None:
