@@ -66,13 +66,14 @@ def test_the_overlay_keeps_the_sound_in_step(cli, run):
         ("a.csv -o b.mp4 --input c.mp4", "has no input"),
         ("a.csv -o a.mp4 --input a.mp4", "also an input"),
         ("a.csv -o a.png --input a.mp4", "also an input"),
-        ("a.csv -o b.mp4 --input a.mp4 --video a.png", "not those in the table"),
+        ("a.csv -o b.mp4 --input a.mp4 --video other.mp4", "not those in the table"),
         ("a.csv -o b.html --input a.png", "needs a video"),
         ("a.csv -o b.html --face 3", "Its faces are: 0"),
         ("a.csv -o b.html --aus 99", "Choose from AU01"),
     ],
 )
 def test_a_wrong_call_is_refused(cli, run, blank, pictures, write_video, call, cause):
+    write_video("other.mp4", pictures[:3], [0, 5, 9])
     run(write_video("a.mp4", pictures[:3]), blank("a.png"), "-o", "a.csv", "--summary")
     result = cli("plot", *call.split())
     assert result.exit_code == 2 and cause in result.stderr

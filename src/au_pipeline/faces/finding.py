@@ -48,13 +48,13 @@ def find_faces(picture: np.ndarray, small_faces: bool = False) -> list[Face]:
 
 def search(picture: np.ndarray, known: Sequence[Region] = (), view_scale: float = 1) -> list[Sighting]:
     """Faces other than the known ones, the largest first."""
-    return _verified(picture, detect(picture, whole_view(picture, view_scale)), known)
+    return verified(picture, detect(picture, whole_view(picture, view_scale)), known)
 
 
 def search_closely(picture: np.ndarray, views: Iterable[Region], known: Sequence[Region]) -> list[Sighting]:
     """Further faces in parts of the picture. So many views give many false alarms, so each needs a firm opinion."""
     detections = (detection for view in views for detection in detect(picture, view, ["full_range"]))
-    return _verified(picture, detections, known, firm=True)
+    return verified(picture, detections, known, firm=True)
 
 
 def may_hide_small_faces(picture: np.ndarray, known: Sequence[Region]) -> bool:
@@ -72,12 +72,13 @@ def _search_for_profiles(picture: np.ndarray, scale: float) -> list[Sighting]:
         replace(found, region=Region(picture.shape[1] - 1 - found.region.x, found.region.y, found.region.side))
         for found in detect(cv2.flip(picture, 1), whole_view(picture, scale))
     ]
-    return _verified(picture, detections, ())
+    return verified(picture, detections, ())
 
 
-def _verified(
+def verified(
     picture: np.ndarray, detections: Iterable[Detection], known: Sequence[Region], firm: bool = False
 ) -> list[Sighting]:
+    """The detections that the meshes bear out and that are not known, the largest first."""
     taken, sightings = list(known), []
     for detection in detections:
         if is_taken(detection.region, taken):

@@ -8,7 +8,7 @@ import onnxruntime
 from au_pipeline.assets import WheelFiles, cached_folder, fetch_wheel_files
 from au_pipeline.bundle.model import open_session
 
-_CONVERTER_VERSION = 1
+_CONVERTER_VERSION = 2
 _MEMBERS = {
     "full_range": "mediapipe/modules/face_detection/face_detection_full_range_sparse.tflite",
     "short_range": "mediapipe/modules/face_detection/face_detection_short_range.tflite",

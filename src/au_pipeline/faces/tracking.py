@@ -9,12 +9,20 @@ from pathlib import Path
 
 import numpy as np
 
+from au_pipeline.faces.detection import Detection, detect
 from au_pipeline.faces.face import Face
-from au_pipeline.faces.finding import FIRM_LOG_ODDS, find_faces, is_taken, may_hide_small_faces, search, search_closely
+from au_pipeline.faces.finding import (
+    FIRM_LOG_ODDS,
+    find_faces,
+    is_taken,
+    may_hide_small_faces,
+    search_closely,
+    verified,
+)
 from au_pipeline.faces.identities import Identities
 from au_pipeline.faces.mesh import MeshFit, fit_mesh, second_opinion
 from au_pipeline.faces.region import Region
-from au_pipeline.faces.views import tiles
+from au_pipeline.faces.views import tiles, whole_view
 from au_pipeline.media.frames import read_frames
 from au_pipeline.media.kinds import is_picture
 from au_pipeline.media.video import Frame
@@ -39,7 +47,20 @@ def find_in_stills(frames: Iterable[Frame], small_faces: bool = False) -> Iterat
 
 
 def track_frames(frames: Iterable[Frame], small_faces: bool = False) -> Iterator[tuple[Frame, list[Face]]]:
-    """Successive frames with their faces, each under its person's number.
+    """Successive frames with their faces, each under its person's number."""
+    return follow_faces(with_routine_searches(frames), small_faces)
+
+
+def with_routine_searches(frames: Iterable[Frame]) -> Iterator[tuple[Frame, list[Detection] | None]]:
+    """Frames, every tenth with its detections. They depend on no track, so another thread may run this."""
+    for number, frame in enumerate(frames):
+        yield frame, None if number % _FRAMES_BETWEEN_SEARCHES else _detections(frame)
+
+
+def follow_faces(
+    searched: Iterable[tuple[Frame, list[Detection] | None]], small_faces: bool
+) -> Iterator[tuple[Frame, list[Face]]]:
+    """The second half of :func:`track_frames`.
 
     Results lag two frames behind, so that a new track, once confirmed, is reported from its first frame.
     """
@@ -52,14 +73,18 @@ def track_frames(frames: Iterable[Frame], small_faces: bool = False) -> Iterator
         people = identities.assign(frame.picture, frame.timestamp, fits)
         return frame, sorted((fit.as_face(people[track]) for track, fit in fits.items()), key=lambda face: face.track)
 
-    for frame in frames:
-        tracker.advance(frame)
+    for frame, detections in searched:
+        tracker.advance(frame, detections)
         waiting.append((frame, [(track, track.fit) for track in tracker.tracks]))
         if len(waiting) == _FRAMES_TO_CONFIRM:
             yield release()
     tracker.finish()
     while waiting:
         yield release()
+
+
+def _detections(frame: Frame) -> list[Detection]:
+    return list(detect(frame.picture, whole_view(frame.picture)))
 
 
 @dataclass
@@ -93,7 +118,7 @@ class _Tracker:
         self._last_time = self._tiled_at = -math.inf
         self._lost_small_faces: list[tuple[float, Region]] = []
 
-    def advance(self, frame: Frame) -> None:
+    def advance(self, frame: Frame, detections: list[Detection] | None) -> None:
         sparse = frame.timestamp - self._last_time > _SPARSE_SECONDS
         earlier, self.tracks = self.tracks, []
         for track in earlier:
@@ -101,8 +126,12 @@ class _Tracker:
                 self.tracks.append(track)
             elif track.number is not None and may_hide_small_faces(frame.picture, [track.fit.region]):
                 self._lost_small_faces.append((frame.timestamp, track.fit.region))
-        if sparse or self._search_is_due(earlier):
-            self.tracks += [_Track(found.fit, found.sure) for found in search(frame.picture, self._regions())]
+        if detections is None and (sparse or self._misses_a_face(earlier)):
+            detections = _detections(frame)
+        if detections is not None:
+            self.tracks += [
+                _Track(found.fit, found.sure) for found in verified(frame.picture, detections, self._regions())
+            ]
             closer = search_closely(frame.picture, self._close_views(frame), self._regions())
             self.tracks += [_Track(found.fit, found.sure) for found in closer]
         self._frames_seen += 1
@@ -113,9 +142,9 @@ class _Tracker:
         """Settle the tracks that the end cut short: keep the sure ones, and those that were always there."""
         self._confirm(track for track in self.tracks if track.sure or track.length == self._frames_seen)
 
-    def _search_is_due(self, earlier: list[_Track]) -> bool:
+    def _misses_a_face(self, earlier: list[_Track]) -> bool:
         before, now = (sum(track.number is not None for track in tracks) for tracks in (earlier, self.tracks))
-        return now == 0 or now < before or self._frames_seen % _FRAMES_BETWEEN_SEARCHES == 0
+        return now == 0 or now < before
 
     def _close_views(self, frame: Frame) -> list[Region]:
         """The places where a small face was lost lately and, now and then, all tiles."""

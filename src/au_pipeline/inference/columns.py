@@ -56,8 +56,8 @@ class Columns:
         self._thresholds = np.array([thresholds[au] for au in self.aus])
         self._landmarks = landmarks
 
-    def rows(self, frame: Frame, faces: list[Face], outputs: np.ndarray | None) -> np.ndarray:
-        """A frame's rows, but for blinks and presence, which later frames bear on."""
+    def rows(self, frame: Frame, faces: list[Face]) -> np.ndarray:
+        """A frame's rows, with the model's outputs, presence and blinks still empty."""
         rows = np.full((len(faces) or 1, len(self.names)), np.nan)
         rows[:, : SUCCESS + 1] = *frame.picture.shape[:2], frame.index, frame.timestamp, np.nan, 0
         for row, face in zip(rows, faces, strict=False):
@@ -71,8 +71,6 @@ class Columns:
             )
             if self._landmarks:
                 row[self._presence.stop :] = landmarks_68(face.mesh).T.ravel()
-        if outputs is not None:
-            rows[:, self.outputs] = outputs
         return rows
 
     def mark_presence(self, rows: np.ndarray) -> None:

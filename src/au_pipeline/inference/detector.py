@@ -98,7 +98,7 @@ class Detector:
         """
         scorer, opened = self.scorer(Options(**options)), Source(source, frame_rate)
         columns = scorer.columns
-        with closing(scorer.frames(opened, keep_pictures=True)) as frames:
+        with closing(scorer.frames(opened, live=True)) as frames:
             for frame in frames:
                 assert frame.picture is not None
                 faces = as_table(columns, [opened.name] * len(frame.faces), frame.faces).to_pylist()

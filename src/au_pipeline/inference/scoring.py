@@ -1,5 +1,6 @@
 """From one input's faces to its finished rows."""
 
+from collections import defaultdict
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -9,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from au_pipeline.bundle.model import Model
+from au_pipeline.crops.recipe import CropRecipe
 from au_pipeline.errors import UserError
 from au_pipeline.faces.face import Face
 from au_pipeline.inference.baseline import Baseline, above_rest
@@ -18,6 +20,10 @@ from au_pipeline.inference.options import Options
 from au_pipeline.inference.smoothing import smoothed
 from au_pipeline.inference.sources import Source
 from au_pipeline.media.video import Frame
+
+# Cutting a run of crops and then scoring them keeps each step in the processor's cache. A larger batch falls out of it.
+_ROWS_A_RUN = 16
+_FACES_A_BATCH = 4
 
 # Is shown every frame with its chosen faces, before they are scored.
 Watcher = Callable[[Frame, list[Face]], None]
@@ -35,13 +41,11 @@ class Scorer:
     def columns(self) -> Columns:
         return Columns(self.model.manifest.outputs, self.model.manifest.thresholds, self.options.landmarks)
 
-    def frames(
-        self, source: Source, watch: Watcher | None = None, keep_pictures: bool = False
-    ) -> Generator[Scored, None, None]:
-        """The rows of an input, a frame at a time."""
+    def frames(self, source: Source, watch: Watcher | None = None, live: bool = False) -> Generator[Scored, None, None]:
+        """The rows of an input, a frame at a time. With ``live``, each comes as soon as it can, with its picture."""
         columns, baseline = self.columns, self.with_baseline(source).options.baseline
         with closing(source.faces(self.options, self.threaded)) as found:
-            frames = self._measured(found, watch, keep_pictures)
+            frames = self._measured(found, watch, live)
             if not source.is_still:
                 frames = with_blinks(frames)
             if self.options.smooth:
@@ -92,23 +96,33 @@ class Scorer:
         return Baseline(levels, self.model.digest, source.name, len(scores))
 
     def _measured(
-        self, found: Iterable[tuple[Frame, list[Face]]], watch: Watcher | None, keep_pictures: bool
+        self, found: Iterable[tuple[Frame, list[Face]]], watch: Watcher | None, live: bool
     ) -> Iterator[Scored]:
-        """One input's frames reach the model in order, with their times and their faces' ids."""
-        columns = self.columns
+        """One input's faces reach the model in order, in runs of frames whose rows hold their times and ids."""
+        frames: list[Scored] = []
+        crops: dict[CropRecipe, list[np.ndarray]] = defaultdict(list)
         for frame, all_faces in found:
             faces = self.options.pick(all_faces)
             if watch:
                 watch(frame, faces)
-            rows = columns.rows(frame, faces, self._predict(frame.picture, faces) if faces else None)
-            yield Scored(frame.index, frame.timestamp, rows, frame.picture if keep_pictures else None)
+            frames.append(
+                Scored(frame.index, frame.timestamp, self.columns.rows(frame, faces), frame.picture if live else None)
+            )
+            for recipe in self.model.recipes:
+                crops[recipe] += [recipe.cut(frame.picture, recipe.align(face.mesh)) for face in faces]
+            if live or sum(len(waiting.rows) for waiting in frames) >= _ROWS_A_RUN:
+                yield from self._predicted(frames, crops)
+                frames, crops = [], defaultdict(list)
+        yield from self._predicted(frames, crops)
 
-    def _predict(self, picture: np.ndarray, faces: list[Face]) -> np.ndarray:
-        crops = {
-            recipe: np.array([recipe.cut(picture, recipe.align(face.mesh)) for face in faces])
-            for recipe in self.model.recipes
-        }
-        return self.model.predict(crops)
+    def _predicted(self, frames: list[Scored], crops: dict[CropRecipe, list[np.ndarray]]) -> list[Scored]:
+        rows = [row for frame in frames for row in frame.faces]
+        for first in range(0, len(rows), _FACES_A_BATCH):
+            batch = slice(first, first + _FACES_A_BATCH)
+            outputs = self.model.predict({recipe: np.array(cut[batch]) for recipe, cut in crops.items()})
+            for row, values in zip(rows[batch], outputs, strict=True):
+                row[self.columns.outputs] = values
+        return frames
 
 
 def _refuse_company(frame: Scored, source: Source) -> None:

@@ -1,14 +1,14 @@
 """Whatever a user gives as an input, as frames with their faces."""
 
 from collections.abc import Generator, Iterable, Iterator
-from contextlib import ExitStack, closing
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from au_pipeline.faces.face import Face
-from au_pipeline.faces.tracking import find_in_stills, track_frames
+from au_pipeline.faces.tracking import find_in_stills, follow_faces, track_frames, with_routine_searches
 from au_pipeline.inference.options import Options
 from au_pipeline.media.frames import read_frames
 from au_pipeline.media.kinds import is_picture
@@ -52,10 +52,11 @@ class Source:
         if self.is_still:
             yield from find_in_stills(frames, options.small_faces)
         elif threaded and self.is_file:
-            with ExitStack() as threads:
-                frames = threads.enter_context(closing(read_ahead(frames, _weight, _BYTES_AHEAD)))
-                tracked = read_ahead(track_frames(frames, options.small_faces), lambda it: _weight(it[0]), _BYTES_AHEAD)
-                yield from threads.enter_context(closing(tracked))
+            with (
+                closing(read_ahead(with_routine_searches(frames), _weight, _BYTES_AHEAD)) as searched,
+                closing(read_ahead(follow_faces(searched, options.small_faces), _weight, _BYTES_AHEAD)) as tracked,
+            ):
+                yield from tracked
         else:
             yield from track_frames(frames, options.small_faces)
 
@@ -68,5 +69,5 @@ class Source:
         return array_frames(camera_shots(given) if isinstance(given, int) else given, self.frame_rate, selection)
 
 
-def _weight(frame: Frame) -> int:
-    return frame.picture.nbytes
+def _weight(item: tuple[Frame, object]) -> int:
+    return item[0].picture.nbytes

@@ -44,7 +44,7 @@ def write_overlay_video(predictions: Predictions, source: Path, output: Path) ->
             frame.pts = tick = max(tick + 1, round((seconds - first[0]) * _TICKS_A_SECOND))
             frame.time_base = stream.codec_context.time_base
             container.mux(stream.encode(frame))
-            while voice and samples and samples.time <= frame.time + 1 / rate:
+            while voice and samples and (samples.time or 0) <= seconds - first[0] + 1 / rate:
                 container.mux(voice.encode(samples))
                 samples = next(sound, None)
         container.mux(stream.encode() + (voice.encode() if voice else []))

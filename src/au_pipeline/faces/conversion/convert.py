@@ -108,8 +108,9 @@ def _options(operator: tflite.Operator, kind: type) -> Any:
 
 
 def _window(options: Any) -> dict[str, Any]:
-    padding = "SAME_UPPER" if options.Padding() == tflite.Padding.SAME else "VALID"
-    return {"strides": [options.StrideH(), options.StrideW()], "auto_pad": padding}
+    # Given zeros instead of "VALID", onnxruntime folds a Pad into the convolution after it.
+    padding = {"auto_pad": "SAME_UPPER"} if options.Padding() == tflite.Padding.SAME else {"pads": [0] * 4}
+    return {"strides": [options.StrideH(), options.StrideW()], **padding}
 
 
 def _activated(graph: Graph, value: str, options: Any) -> str:
