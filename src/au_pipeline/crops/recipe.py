@@ -21,6 +21,7 @@ ANCHORS = {
     234: (0.150, 0.460),  # cheeks, by the ears
     454: (0.850, 0.460),
 }
+_FINEST_SAMPLING = 3
 
 
 @dataclass(frozen=True)
@@ -38,11 +39,25 @@ class CropRecipe:
     def cut(self, picture: np.ndarray, alignment: np.ndarray) -> np.ndarray:
         """The ``(size, size, 3)`` crop of an RGB picture."""
         # Sample finely, then average: one bilinear step would alias a face much larger than its crop.
-        factor = int(np.clip(np.ceil(1 / np.hypot(*alignment[0, :2]) - 0.25), 1, 8))
+        factor = max(1, int(np.ceil(1 / np.hypot(*alignment[0, :2]) - 0.25)))
+        if factor > _FINEST_SAMPLING and min(picture.shape[:2]) > 1:
+            return self.cut(*self._halved(picture, alignment))
+        factor = min(factor, _FINEST_SAMPLING)
         fine = alignment * factor
         fine[:, 2] += (factor - 1) / 2
         crop = cv2.warpAffine(picture, fine, (self.size * factor,) * 2, borderMode=cv2.BORDER_REPLICATE)
         return cv2.resize(crop, (self.size, self.size), interpolation=cv2.INTER_AREA)
+
+    def _halved(self, picture: np.ndarray, alignment: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The part of the picture under the crop at half its size, with its alignment. Halving is very quick."""
+        corners = np.array([[0, 0], [0, 1], [1, 0], [1, 1]]) * (self.size + 2.0) - 1.5
+        corners = to_crop(corners, cv2.invertAffineTransform(alignment))
+        pairs = np.array(picture.shape[1::-1]) // 2
+        low = np.clip(corners.min(axis=0) // 2, 0, pairs - 1).astype(int)
+        high = np.clip(corners.max(axis=0) // 2 + 1, low + 1, pairs).astype(int)
+        part = picture[2 * low[1] : 2 * high[1], 2 * low[0] : 2 * high[0]]
+        moved = np.column_stack([2 * alignment[:, :2], alignment @ (*(2 * low + 0.5), 1)])
+        return cv2.resize(part, (high - low).tolist(), interpolation=cv2.INTER_AREA), moved
 
 
 def to_crop(points: np.ndarray, alignment: np.ndarray) -> np.ndarray:

@@ -23,7 +23,7 @@ from au_pipeline.media.video import Frame
 
 # Cutting a run of crops and then scoring them keeps each step in the processor's cache. A larger batch falls out of it.
 _ROWS_A_RUN = 16
-_FACES_A_BATCH = 4
+_FACES_A_BATCH = 2
 
 # Is shown every frame with its chosen faces, before they are scored.
 Watcher = Callable[[Frame, list[Face]], None]

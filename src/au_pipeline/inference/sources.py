@@ -18,7 +18,7 @@ from au_pipeline.media.selection import Selection
 from au_pipeline.media.video import Frame
 from au_pipeline.threads import read_ahead
 
-_BYTES_AHEAD = 2**24
+_BYTES_AHEAD = 24_000_000  # four frames at 1080p, and one at 4K
 
 
 @dataclass(frozen=True)
