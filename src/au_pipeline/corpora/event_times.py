@@ -11,9 +11,9 @@ from au_pipeline.corpora.au_codes import EMPTY
 from au_pipeline.corpora.cell_readers import read_frame
 from au_pipeline.corpora.columns import time_unit_in
 from au_pipeline.corpora.frame_table import WHOLE_VIDEO
-from au_pipeline.corpora.frame_times import frame_times
 from au_pipeline.corpora.options import ReadOptions
 from au_pipeline.corpora.sheet import CellError, Sheet, quoted
+from au_pipeline.media.video import frame_times
 
 _DECIMAL = r"(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?"
 _CLOCK = re.compile(r"(?:([0-9]+):(?=[0-5]?[0-9]:))?([0-9]+):([0-5][0-9](?:[.,][0-9]+)?)")

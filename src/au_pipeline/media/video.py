@@ -71,10 +71,20 @@ def estimate_video_frames(path: str | Path, selection: Selection) -> int:
 
 def count_video_frames(path: str | Path) -> int:
     """How many frames a video's packets hold. Only the first frame is decoded."""
-    with open_video(Path(path)) as stream:
+    return len(frame_times(Path(path))) - 1
+
+
+def frame_times(path: Path) -> np.ndarray:
+    """Seconds from the first frame to each frame and, last, to the video's end, from its packets alone."""
+    with open_video(path) as stream:
         next(_decoded(stream, path))
-    with open_video(Path(path)) as stream:
-        return sum(packet.size > 0 and not packet.is_discard for packet in _packets(stream))
+    with open_video(path) as stream:
+        packets = (packet for packet in _packets(stream) if packet.size > 0 and not packet.is_discard)
+        stamps = np.array([_stamp(packet, stream) for packet in packets], float)
+        times, period = np.sort(stamps - stamps.min()) * float(stream.time_base or np.nan), _period(stream)
+    if np.isnan(times).any():
+        times = np.arange(len(times)) * period
+    return np.append(times, times[-1] + period)
 
 
 @contextmanager
@@ -114,14 +124,21 @@ def _decoded(stream: av.VideoStream, path: str | Path, key: int | None = None) -
     yield from frames
 
 
+def _stamp(item: av.Packet | av.VideoFrame, stream: av.VideoStream) -> int | None:
+    # AVI stores no presentation times, and those that FFmpeg makes up are out of order around B-frames.
+    return item.dts if stream.container.format.name == "avi" else item.pts
+
+
+def _period(stream: av.VideoStream) -> float:
+    return 1 / float(stream.guessed_rate or 25)
+
+
 def _stamped(frames: Iterator[av.VideoFrame], stream: av.VideoStream) -> Iterator[Stamped]:
     """Number and time frames from the first. One with no stamp follows the last at the stream's rate."""
-    # AVI stores no presentation times, and those that FFmpeg makes up are out of order around B-frames.
-    in_decoding_time = stream.container.format.name == "avi"
-    period = 1 / float(stream.guessed_rate or 25)
+    period = _period(stream)
     seconds, first_stamp = -period, None
     for index, frame in enumerate(frames):
-        stamp = frame.dts if in_decoding_time else frame.pts
+        stamp = _stamp(frame, stream)
         if stamp is None or stream.time_base is None:
             seconds += period
         elif first_stamp is None:
