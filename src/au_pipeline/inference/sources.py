@@ -48,7 +48,7 @@ class Source:
 
     def faces(self, options: Options, threaded: bool) -> Generator[tuple[Frame, list[Face]], None, None]:
         """With ``threaded``, a video file is decoded on one thread and tracked on another, ahead of the caller."""
-        frames = self._frames(options.selection, threaded)
+        frames = self._frames(options.selection)
         if self.is_still:
             yield from find_in_stills(frames, options.small_faces)
         elif threaded and self.is_file:
@@ -60,10 +60,10 @@ class Source:
         else:
             yield from track_frames(frames, options.small_faces)
 
-    def _frames(self, selection: Selection, threaded: bool) -> Iterator[Frame]:
+    def _frames(self, selection: Selection) -> Iterator[Frame]:
         given = self.given
         if isinstance(given, Path | str):
-            return read_frames(given, selection, threaded) if self.is_file else network_frames(str(given), selection)
+            return read_frames(given, selection) if self.is_file else network_frames(str(given), selection)
         if isinstance(given, np.ndarray) and self.is_still:
             return iter([Frame(0, 0.0, picture_from_array(given))])
         return array_frames(camera_shots(given) if isinstance(given, int) else given, self.frame_rate, selection)

@@ -9,12 +9,12 @@ from au_pipeline.media.selection import EVERY_FRAME, Selection
 from au_pipeline.media.video import Frame, count_video_frames, read_video
 
 
-def read_frames(path: str | Path, selection: Selection = EVERY_FRAME, threaded: bool = False) -> Iterator[Frame]:
+def read_frames(path: str | Path, selection: Selection = EVERY_FRAME) -> Iterator[Frame]:
     """A local picture, or the selected frames of a local video, as displayed."""
     if is_picture(path):
         yield Frame(0, 0.0, read_picture(path))
     else:
-        yield from read_video(path, selection, threaded)
+        yield from read_video(path, selection)
 
 
 def count_frames(path: str | Path) -> int:

@@ -20,7 +20,6 @@ _LOCAL_CONTAINERS = {
     "format_whitelist": "asf,avi,dv,flv,gif,h264,hevc,m4v,matroska,mov,mpeg,mpegts,mpegvideo,mxf,ogg",
 }
 _MOST_PIXELS = 2**26  # twice an 8K frame
-_PIXELS_FOR_ONE_THREAD = 10**6
 _SECONDS_DECODED_BEFORE_START = 2
 _REMEDY = "Check that it plays, then copy it again from its source or convert it to MP4."
 
@@ -42,15 +41,10 @@ class _Shortcut:
     stamps: np.ndarray
 
 
-def read_video(path: str | Path, selection: Selection = EVERY_FRAME, threaded: bool = False) -> Iterator[Frame]:
-    """The selected frames of a video, upright, deinterlaced and with square pixels.
-
-    With ``threaded``, large frames are decoded on two further threads.
-    """
+def read_video(path: str | Path, selection: Selection = EVERY_FRAME) -> Iterator[Frame]:
+    """The selected frames of a video, upright, deinterlaced and with square pixels."""
     shortcut = _shortcut(Path(path), selection.start - _SECONDS_DECODED_BEFORE_START)
     with open_video(Path(path)) as stream:
-        if threaded and stream.width * stream.height > _PIXELS_FOR_ONE_THREAD:
-            stream.codec_context.thread_type, stream.codec_context.thread_count = "FRAME", 2
         yield from stream_frames(stream, path, selection, shortcut)
 
 
