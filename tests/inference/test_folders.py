@@ -88,7 +88,8 @@ def test_one_summary_covers_earlier_and_new_files(run, blank, clip, flags, suffi
 def test_a_stopped_run_leaves_only_whole_tables_and_resumes(start, run, blank, pictures, write_video, stop, status):
     blank("in/a.png")
     write_video("in/b.mp4", [picture[::2, ::2] for picture in pictures * 4], preset="ultrafast")
-    process = start("in", "-o", "out")
+    # Tests that a shell runs in the background would pass on their deafness to Ctrl-C.
+    process = start("in", "-o", "out", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
     while not Path("out/a.png.csv.json").exists() and process.poll() is None:
         time.sleep(0.005)
     process.send_signal(stop)
