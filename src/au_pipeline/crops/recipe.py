@@ -21,7 +21,7 @@ ANCHORS = {
     234: (0.150, 0.460),  # cheeks, by the ears
     454: (0.850, 0.460),
 }
-_FINEST_SAMPLING = 3
+_FINEST_SAMPLING = 2
 
 
 @dataclass(frozen=True)
