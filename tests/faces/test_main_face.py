@@ -46,3 +46,12 @@ def test_a_newcomer_who_stays_when_the_subject_returns_is_a_bystander():
 
 def test_a_face_of_quite_another_size_is_someone_else():
     assert chosen((0, 4, 0, 100), (5, 7, 0, 30)) == "0000..."
+
+
+def test_passing_numbers_inside_the_subjects_track_are_the_subject():
+    numbers = [0, 0, 1, 2, 0, 1, 0, 0]
+    subject, bystander = np.array([0, 0, 50, 50]), np.array([200, 0, 50, 50])
+    per_frame = [[Face(number, 1.0, subject, np.zeros((478, 3)))] for number in numbers]
+    for frame in (1, 2, 3):
+        per_frame[frame].append(Face(9, 1.0, bystander, np.zeros((478, 3))))
+    assert [face.track for face in main_faces(per_frame)] == numbers

@@ -32,13 +32,21 @@ def main_faces(per_frame: list[list[Face]]) -> list[Face | None]:
 def _people(tracks: list[Appearances]) -> list[Appearances]:
     """Join tracks, the best matches first, but never two people who were seen together."""
     people = {index: dict(track) for index, track in enumerate(tracks)}
-    person_of = np.arange(len(tracks))
-    for _, earlier, later in sorted(_links(tracks)):
+    # Another track may fill a gap in this one, as when a half-hidden face gets a passing number.
+    runs = [(index, run) for index, track in enumerate(tracks) for run in _unbroken_runs(track)]
+    person_of = np.array([index for index, _ in runs])
+    for _, earlier, later in sorted(_links([run for _, run in runs])):
         one, other = person_of[earlier], person_of[later]
         if people[one].keys().isdisjoint(people[other].keys()):
             people[one] |= people.pop(other)
             person_of[person_of == other] = one
     return list(people.values())
+
+
+def _unbroken_runs(track: Appearances) -> list[Appearances]:
+    frames = np.array(list(track))
+    runs = np.split(frames, np.flatnonzero(np.diff(frames) > 1) + 1)
+    return [{frame: track[frame] for frame in run.tolist()} for run in runs]
 
 
 def _links(tracks: list[Appearances]) -> list[tuple[float, int, int]]:
