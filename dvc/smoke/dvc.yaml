@@ -74,12 +74,11 @@ stages:
       - preset
     outs:
     - data/06_models/smoke/default/piap_df/folds
+    - data/08_reporting/smoke/default/piap_df/headline.json:
+        cache: false
     - data/08_reporting/smoke/default/piap_df/metrics.json
     - data/06_models/smoke/default/piap_df/model
     - data/08_reporting/smoke/default/piap_df/predictions.parquet
     - data/07_model_output/smoke/default/piap_df/probabilities.parquet
     - data/08_reporting/smoke/default/piap_df/report.html
     - data/07_model_output/smoke/default/piap_df/thresholds.json
-    metrics:
-    - data/08_reporting/smoke/default/piap_df/headline.json:
-        cache: false

@@ -1,7 +1,7 @@
 """Writes the dvc.yaml files from the Kedro graph: `python -m au_pipeline.pipelines.dvc_stages`.
 
 A dataset is a cached output of the stage that makes it, unless its ``dvc`` mark in the catalog says:
-``metric``; ``uncached`` (never pushed); ``hidden`` (unknown to DVC); or, for a folder that the stage fills
+``metric``; ``hidden`` (unknown to DVC); or, for a folder that the stage fills
 and must find again to resume, ``persist`` or ``persist_uncached``.
 """
 
@@ -26,7 +26,6 @@ FILES = {
 _HEADER = "# Generated from the Kedro graph by `make dvc-stages`. Do not edit.\n"
 _FLAGS = {
     "metric": {"cache": False},
-    "uncached": {"cache": False},
     "persist": {"persist": True},
     "persist_uncached": {"persist": True, "cache": False},
 }
@@ -69,7 +68,8 @@ def _stage(project: Path, env: str, name: str, catalog: Any) -> dict[str, Any]:
         elif dataset in nodes.inputs():
             deps.append(path)
         else:
-            (metrics if mark == "metric" else outs).append(entry)
+            # `dvc metrics show` reads every dvc.yaml, and would complain of a smoke run that was never made.
+            (metrics if mark == "metric" and env != "smoke" else outs).append(entry)
     stage = {
         "cmd": f"kedro run --pipeline={name} --env={env} --tags={stage_tag(name)}",
         "deps": deps,
