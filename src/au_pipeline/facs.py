@@ -38,6 +38,11 @@ def au_column(au: int) -> str:
     return f"AU{au:02d}"
 
 
+def au_title(column: str) -> str:
+    """A column with its AU's name, if it has one: ``AU01`` gives ``AU01 inner brow raiser``."""
+    return f"{column} {AU_NAMES.get(int(column[2:]), '')}".strip()
+
+
 def aus_in(columns: Iterable[str]) -> list[int]:
     """The AUs that have a column, named as :func:`au_column` names it, in the columns' order."""
     return [int(column[2:]) for column in columns if re.fullmatch(r"AU\d\d", column)]

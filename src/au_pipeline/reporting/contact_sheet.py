@@ -11,10 +11,9 @@ from au_pipeline.corpora.frame_folders import is_frame_folder, numbered_frames, 
 from au_pipeline.corpora.frame_table import EXPRESSION
 from au_pipeline.crops.recipe import CropRecipe
 from au_pipeline.faces.finding import find_faces
-from au_pipeline.facs import au_columns
+from au_pipeline.facs import au_columns, au_title
 from au_pipeline.media.frames import read_frames
 from au_pipeline.preparation.alignment import whole_picture
-from au_pipeline.reporting.score_tables import au_title
 from au_pipeline.reporting.templating import render
 
 _RECIPE = CropRecipe(160, 0.0)

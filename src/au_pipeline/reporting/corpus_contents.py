@@ -7,10 +7,10 @@ import pandas as pd
 from au_pipeline.corpora.frame_folders import is_frame_folder
 from au_pipeline.corpora.frame_table import EXPRESSION, GROUP, SPLIT, group_columns, is_coded
 from au_pipeline.corpora.layouts.registry import Counts
-from au_pipeline.facs import au_columns
+from au_pipeline.facs import au_columns, au_title
 from au_pipeline.preparation.extraction import is_sequence
 from au_pipeline.preparation.inspection import count_differences
-from au_pipeline.reporting.score_tables import Cell, Table, au_title
+from au_pipeline.reporting.score_tables import Cell, Table
 
 
 def content_lines(rows: pd.DataFrame, published: Counts | None) -> Iterator[str]:

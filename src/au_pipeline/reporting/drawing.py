@@ -6,8 +6,8 @@ from typing import Any
 import cv2
 import numpy as np
 
+from au_pipeline.facs import au_title
 from au_pipeline.inference.columns import BOX, LANDMARKS
-from au_pipeline.reporting.predictions import au_label
 
 Row = dict[str, Any]
 Colour = tuple[int, int, int]
@@ -31,7 +31,7 @@ class Canvas:
         self.width = math.ceil((self._picture_width + self._line * (_LABEL_LINES + slots * _BAR_LINES)) / 2) * 2
         self._blank = np.full((self.height, self.width, 3), _PANEL, np.uint8)
         for place, au in enumerate(aus):
-            self._write(self._blank, au_label(au), (self._picture_width + self._line / 2, self._y(place)), _WHITE)
+            self._write(self._blank, au_title(au), (self._picture_width + self._line / 2, self._y(place)), _WHITE)
 
     def draw(self, picture: np.ndarray, caption: str, faces: list[Row]) -> np.ndarray:
         canvas, scale = self._blank.copy(), self.height / picture.shape[0]

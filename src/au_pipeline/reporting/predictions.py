@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from au_pipeline.errors import UserError
-from au_pipeline.facs import AU_NAMES, au_column, au_columns
+from au_pipeline.facs import au_column, au_columns
 from au_pipeline.inference.columns import BOX, Columns
 from au_pipeline.inference.sidecar import Record, read_sidecar
 from au_pipeline.inference.table_files import read_table
@@ -64,10 +64,6 @@ def read_predictions(table: Path, name: str | None, aus: str | None, face: int |
     if not shown or not set(shown) <= set(known):
         raise UserError(f"{table} does not have the AUs {aus}. Choose from {', '.join(known)}.")
     return Predictions(rows, shown, face, read_sidecar(table) or {}, all_inputs)
-
-
-def au_label(au: str) -> str:
-    return f"{au} {AU_NAMES.get(int(au[2:]), '')}".rstrip()
 
 
 def _matching(inputs: list[str], name: str, table: Path) -> list[str]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from au_pipeline.facs import AU_NAMES
+from au_pipeline.facs import au_title
 
 _SCORES = {"f1": "F1", "f1_at_half": "F1 at 0.5", "auc": "AUC", "baseline_f1": "Baseline F1"}
 
@@ -27,10 +27,6 @@ def score_cell(scores: dict[str, Any], name: str) -> Cell:
         return Cell("n/a")
     low_high = scores.get(f"{name}_interval")
     return Cell(f"{scores[name]:.3f}", f"{low_high[0]:.3f}-{low_high[1]:.3f}" if low_high else "")
-
-
-def au_title(au: str) -> str:
-    return f"{au} {AU_NAMES.get(int(au[2:]), '')}".strip()
 
 
 def corpus_line(metrics: dict[str, Any]) -> str:

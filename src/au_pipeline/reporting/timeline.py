@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from au_pipeline.errors import UserError
+from au_pipeline.facs import au_title
 from au_pipeline.files import atomic_path
 from au_pipeline.inference.events import find_events
-from au_pipeline.reporting.predictions import Predictions, au_label
+from au_pipeline.reporting.predictions import Predictions
+from au_pipeline.reporting.templating import render
 
 _WIDTH = 1000  # of a lane, in its own units; a longer video is drawn by its extremes in each
 _HEIGHT = 100
@@ -74,8 +75,8 @@ def write_timeline(predictions: Predictions, output: Path) -> None:
     ]
     if not videos:
         raise UserError("A timeline needs a video, and the table holds only single frames. Draw to a .png instead.")
-    pages = Environment(loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True)
-    page = pages.get_template("timeline.html").render(
+    page = render(
+        "timeline.html",
         title="Action units over time",
         model=predictions.sidecar.get("model"),
         videos=[_video(predictions, str(name), rows) for name, rows in videos],
@@ -108,7 +109,7 @@ def _lanes(predictions: Predictions, axis: _Axis, seen: pd.DataFrame, events: pd
         line = None if threshold is None else _HEIGHT * (1 - threshold)
         spans = axis.spans(events[events["event"] == au])
         lanes.append(
-            _Lane(au_label(au), f"{seen[f'{au}_present'].mean():.0%}", axis.curve(seen, seen[au]), spans, line)
+            _Lane(au_title(au), f"{seen[f'{au}_present'].mean():.0%}", axis.curve(seen, seen[au]), spans, line)
         )
     blinks = axis.spans(events[events["event"] == "blink"])
     # Eyes are seldom more than half as high as wide, so the sum of both fills the lane.
