@@ -1,3 +1,4 @@
+import threading
 import time
 from itertools import count
 
@@ -34,3 +35,24 @@ def test_an_error_comes_after_the_items_before_it():
     assert [next(items), next(items)] == [2, 3]
     with pytest.raises(ZeroDivisionError):
         next(items)
+
+
+def test_ctrl_c_while_the_thread_starts_leaves_the_items_free_to_close(monkeypatch):
+    start, begun = threading.Thread.start, threading.Event()
+
+    def slow():
+        while True:
+            begun.set()
+            time.sleep(0.2)
+            yield 1
+
+    def interrupted_start(thread):
+        start(thread)
+        begun.wait()
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(threading.Thread, "start", interrupted_start)
+    items = slow()
+    with pytest.raises(KeyboardInterrupt):
+        next(read_ahead(items, lambda item: 1, 5))
+    assert not items.gi_running

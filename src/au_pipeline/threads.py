@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
-from threading import Condition, Event, Thread
+from threading import Condition, Event, Lock, Thread
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
@@ -34,13 +34,14 @@ def map_threads(work: Callable[[T, Event], Result], jobs: Iterable[T], threads: 
 def read_ahead(items: Iterable[T], weigh: Callable[[T], int], most: int) -> Generator[T, None, None]:
     """The same items, made on a thread of their own, which pauses while those waiting weigh ``most`` or more."""
     buffer = _Buffer(weigh, most)
-    thread = Thread(target=buffer.fill, args=[items], daemon=True)
-    thread.start()
     try:
+        Thread(target=buffer.fill, args=[items], daemon=True).start()
         yield from buffer.drain()
     finally:
         buffer.close()
-        thread.join()
+        # Ctrl-C may come while the thread starts, when it cannot be joined yet.
+        buffer.filling.acquire()
+        buffer.filling.release()
 
 
 class _Buffer(Generic[T]):
@@ -51,8 +52,14 @@ class _Buffer(Generic[T]):
         self._closed = False
         self._error: Exception | None = None
         self._changed = Condition()
+        self.filling = Lock()
 
     def fill(self, items: Iterable[T]) -> None:
+        with self.filling:
+            if not self._closed:
+                self._take(items)
+
+    def _take(self, items: Iterable[T]) -> None:
         try:
             for item in items:
                 with self._changed:
