@@ -1,18 +1,28 @@
 """The pipelines that `kedro run --pipeline=NAME` knows."""
 
+from importlib import import_module
+
 from kedro.pipeline import Pipeline
 
-from au_pipeline.pipelines.piap_df import pipeline as piap_df
-from au_pipeline.pipelines.piap_df_ablation import pipeline as piap_df_ablation
-from au_pipeline.pipelines.prepare import pipeline as prepare
-from au_pipeline.pipelines.score import pipeline as score
+# Each is a package in pipelines/, and follows preparation.
+LEARNING = [
+    "piap_df",
+    "piap_df_ablation",
+    "dpattnet",
+    "dpattnet_ablation",
+    "cjcrf",
+    "cjcrf_ablation",
+    "tgan_affc",
+    "tgan_affc_ablation",
+    "fusion",
+]
+
+
+def _create(name: str) -> Pipeline:
+    return import_module(f"au_pipeline.pipelines.{name}.pipeline").create_pipeline()
 
 
 def register_pipelines() -> dict[str, Pipeline]:
-    preparation = prepare.create_pipeline().tag("prepare")
-    methods = {
-        "piap_df": piap_df.create_pipeline(),
-        "piap_df_ablation": piap_df_ablation.create_pipeline(),
-    }
-    pipelines = {name: preparation + method.tag("learn") for name, method in methods.items()}
-    return {"__default__": pipelines["piap_df"], "prepare": preparation, **pipelines, "score": score.create_pipeline()}
+    preparation = _create("prepare").tag("prepare")
+    pipelines = {name: preparation + _create(name).tag("learn") for name in LEARNING}
+    return {"__default__": pipelines["piap_df"], "prepare": preparation, **pipelines, "score": _create("score")}

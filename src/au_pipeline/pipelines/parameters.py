@@ -11,9 +11,13 @@ from au_pipeline.bounds import bounded
 from au_pipeline.corpora.layouts.registry import LAYOUTS
 from au_pipeline.corpora.options import ReadOptions
 from au_pipeline.crops.recipe import CropRecipe
+from au_pipeline.ensembles.fusion.settings import FusionSettings
 from au_pipeline.errors import UserError
 from au_pipeline.evaluation.folds import FoldSettings
+from au_pipeline.methods.cjcrf.settings import CjcrfSettings
+from au_pipeline.methods.dpattnet.settings import DpattnetSettings
 from au_pipeline.methods.piap_df.settings import PiapSettings
+from au_pipeline.methods.tgan_affc.settings import TganSettings
 from au_pipeline.preparation.shards import PreparationSettings
 from au_pipeline.rendering.corpus import CorpusPlan
 from au_pipeline.training.settings import TrainerSettings
@@ -82,6 +86,10 @@ class Parameters(BaseModel):
     crops: CropRecipe
     trainer: TrainerSettings
     piap_df: PiapSettings
+    dpattnet: DpattnetSettings
+    cjcrf: CjcrfSettings
+    tgan_affc: TganSettings
+    fusion: FusionSettings
 
     @field_validator("start_from", "model")
     @classmethod

@@ -1,0 +1,8 @@
+"""Parameters."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class TganSettings:
+    pass

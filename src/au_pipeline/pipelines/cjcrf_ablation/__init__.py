@@ -1,0 +1,1 @@
+"""cjcrf_ablation"""

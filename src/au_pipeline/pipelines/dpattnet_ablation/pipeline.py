@@ -1,0 +1,7 @@
+"""The wiring."""
+
+from kedro.pipeline import Pipeline
+
+
+def create_pipeline() -> Pipeline:
+    return Pipeline([])

@@ -1,0 +1,1 @@
+"""tgan_affc_ablation"""
