@@ -20,6 +20,9 @@ stages:
       - presets.paper.crops
       - presets.smoke.crops
     outs:
+    - data/03_primary/demo/default/aligned_faces.parquet:
+        persist: true
+        cache: false
     - data/05_model_input/demo/default/auxiliary_frames.parquet
     - data/05_model_input/demo/default/corpus_summary.json
     - data/03_primary/demo/default/crop_store.parquet

@@ -48,9 +48,17 @@ frames:
   type: MemoryDataset
   metadata: *faces
 
+# It names this machine's files, so DVC does not cache it.
 aligned_faces:
-  type: MemoryDataset
-  metadata: *faces
+  <<: *table
+  filepath: data/03_primary/${_run}/aligned_faces.parquet
+  metadata: {kedro-viz: {layer: faces}, dvc: persist_uncached}
+
+# The shards of methods that have a crop recipe of their own.
+recut_folder:
+  type: au_pipeline.pipelines.datasets.Folder
+  filepath: data/02_intermediate/.recut/${globals:corpus}
+  metadata: {dvc: hidden}
 
 crop_store:
   <<: *table

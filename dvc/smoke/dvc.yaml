@@ -25,6 +25,9 @@ stages:
       - preset
       - rendering
     outs:
+    - data/03_primary/smoke/default/aligned_faces.parquet:
+        persist: true
+        cache: false
     - data/05_model_input/smoke/default/auxiliary_frames.parquet
     - data/05_model_input/smoke/default/corpus_summary.json
     - data/03_primary/smoke/default/crop_store.parquet

@@ -108,7 +108,7 @@ def test_a_wrong_call_is_refused(run, blank, call, cause):
     [
         ("a.onnx", b"linear", b"broken", "does not match its checksum"),
         ("model.json", b"{", b"[", "is damaged"),
-        ("model.json", b'"format_version": 1', b'"format_version": 99', "Upgrade"),
+        ("model.json", b'"format_version": 2', b'"format_version": 99', "Upgrade"),
         ("model.json", b'"runner": "onnx"', b'"runner": "future"', "Upgrade"),
         ("model.json", b'"size": 32', b'"size": 64', "does not take the crops"),
         ("model.json", b'"AU01": ', b'"AU99": ', "do not agree"),

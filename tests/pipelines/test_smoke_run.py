@@ -8,7 +8,8 @@ import pandas as pd
 import pytest
 from sklearn.metrics import f1_score
 
-from au_pipeline.bundle.model import Model
+from au_pipeline.bundle.model import FaceView, Model
+from au_pipeline.crops.recipe import Cut
 from au_pipeline.crops.store import CropStore
 
 
@@ -54,7 +55,8 @@ def test_predict_on_a_video_equals_the_model_on_its_stored_crops_and_the_torch_s
         stored.query("role == 'corpus' and video == @video")
     )
     aus = model.manifest.outputs
-    np.testing.assert_allclose(table[aus], model.predict(dict.fromkeys(model.recipes, crops)), atol=1e-6)
+    views = [FaceView(dict.fromkeys(model.recipes, Cut(crop, None)), None) for crop in crops]
+    np.testing.assert_allclose(table[aus], model.predict(views), atol=1e-6)
     np.testing.assert_allclose(table[aus].iloc[tested["frame"]], tested[aus], atol=1e-5)
     assert table[aus].std().max() > 1e-4  # or the comparison would show nothing
     assert sorted(path.name for path in folder.iterdir()) == ["encoder.onnx", "model.json"]

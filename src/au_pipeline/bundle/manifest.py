@@ -5,32 +5,38 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from au_pipeline.bundle.history import Memory
 from au_pipeline.crops.recipe import CropRecipe
 from au_pipeline.errors import UserError
 from au_pipeline.files import file_digest
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "model.json"
 
 
 @dataclass(frozen=True)
 class Input:
-    """One input of a part. A ``crop`` is a batch of ``(size, size, 3)`` RGB bytes."""
+    """One input of a part, as a batch over faces.
+
+    A ``crop`` is ``(size, size, 3)`` RGB bytes, and an ``alignment`` the 2x3 transform from the picture
+    to that crop. ``landmarks`` are the mesh's 68, in the picture. A ``part`` is the output of the one so named.
+    """
 
     name: str
     kind: str
-    recipe: CropRecipe
+    recipe: CropRecipe | None = None
 
 
 @dataclass(frozen=True)
 class Part:
-    """A file, the runner that runs it, and the columns of its output."""
+    """A file, the runner that runs it, and the columns of its output. Of two columns with one name, the later counts."""
 
     name: str
     runner: str
     file: str
     inputs: list[Input]
     outputs: list[str]
+    memory: Memory | None = None
 
 
 @dataclass(frozen=True)
@@ -96,5 +102,8 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 def _part(fields: dict[str, Any]) -> Part:
-    inputs = [Input(**entry | {"recipe": CropRecipe(**entry["recipe"])}) for entry in fields["inputs"]]
-    return replace(Part(**fields), inputs=inputs)
+    inputs = [
+        Input(**entry | {"recipe": CropRecipe(**entry["recipe"]) if entry["kind"] in ("crop", "alignment") else None})
+        for entry in fields["inputs"]
+    ]
+    return replace(Part(**fields), inputs=inputs, memory=Memory(**fields["memory"]) if fields.get("memory") else None)

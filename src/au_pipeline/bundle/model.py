@@ -1,72 +1,92 @@
 """Running a bundle's parts."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from zipfile import BadZipFile
 
 import numpy as np
-import onnxruntime
-from onnxruntime.capi import onnxruntime_pybind11_state as ort_errors
 
-from au_pipeline.bundle.manifest import MANIFEST, Part, read_manifest
-from au_pipeline.crops.recipe import CropRecipe
+from au_pipeline.bundle.cascade_runner import CascadeRunner
+from au_pipeline.bundle.history import History
+from au_pipeline.bundle.manifest import MANIFEST, Input, Part, read_manifest
+from au_pipeline.bundle.onnx_runner import OnnxRunner, State
+from au_pipeline.bundle.rbm_runner import RbmRunner
+from au_pipeline.crops.recipe import CropRecipe, Cut
 from au_pipeline.errors import UserError
 from au_pipeline.files import file_digest
 
-_CUDA = "CUDAExecutionProvider"
-_LOAD_ERRORS = (
-    ort_errors.Fail,
-    ort_errors.InvalidArgument,
-    ort_errors.InvalidGraph,
-    ort_errors.InvalidProtobuf,
-    ort_errors.NotImplemented,
-)
+# Takes a batch of each input by name, and gives (faces, outputs). Making one raises ValueError for a bad file.
+Runner = Callable[[Mapping[str, np.ndarray]], np.ndarray]
+# What the parts with a memory keep of one face, for as long as it is in every frame.
+Past = dict[OnnxRunner, History[State]]
+
+_RUNNERS: dict[str, Callable[[Part, Path], Runner]] = {"cascade": CascadeRunner, "rbm": RbmRunner}
+_KINDS = ("crop", "alignment", "landmarks", "part")
 
 
-def open_session(model: Path | bytes, threads: int = 1, gpu: bool = False) -> onnxruntime.InferenceSession:
-    """Load an ONNX file for the CPU or, with ``gpu``, for CUDA if onnxruntime has it."""
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
-    options.log_severity_level = 3
-    providers: list[Any] = ["CPUExecutionProvider"]
-    if gpu and _CUDA in onnxruntime.get_available_providers():
-        providers.insert(0, (_CUDA, {"use_tf32": 0}))  # TF32 would move scores in the third place
-    return onnxruntime.InferenceSession(model, options, providers=providers)
+@dataclass(frozen=True)
+class FaceView:
+    """What a model is shown of one face in one frame: a cut by each of its recipes, and the mesh's 68 landmarks."""
+
+    cuts: Mapping[CropRecipe, Cut]
+    landmarks: np.ndarray
+    seconds: float = 0
+    past: Past = field(default_factory=dict)
 
 
 class Model:
-    """A loaded bundle: aligned crops in, probabilities out. Threads may share it."""
+    """A loaded bundle: faces in, probabilities out. Threads may share it."""
 
     def __init__(self, folder: Path, threads: int = 1, gpu: bool = False) -> None:
         self.folder = folder
         self.manifest = read_manifest(folder)
         self.digest = file_digest(folder / MANIFEST)  # the manifest holds its parts' checksums
-        self.recipes = {entry.recipe for part in self.manifest.parts for entry in part.inputs}
-        made = {name for part in self.manifest.parts for name in part.outputs}
-        if not made or not set(self.manifest.thresholds) <= set(self.manifest.outputs) <= made:
-            raise self._damaged("its outputs, thresholds and parts do not agree")
-        self._sessions = [self._open(part, threads, gpu) for part in self.manifest.parts]
-        self.device = "cuda" if _CUDA in self._sessions[0].get_providers() else "cpu"
+        self.recipes = {entry.recipe for part in self.manifest.parts for entry in part.inputs if entry.recipe}
+        try:
+            self._check_wiring()
+            self._runners = [self._open(part, threads, gpu) for part in self.manifest.parts]
+        except (ValueError, KeyError, BadZipFile) as error:
+            raise UserError(f"The bundle {folder} is damaged ({error}). Copy or export it again.") from error
+        on_gpu = any(isinstance(runner, OnnxRunner) and runner.on_gpu for runner in self._runners)
+        self.device = "cuda" if on_gpu else "cpu"
 
-    def predict(self, crops: Mapping[CropRecipe, np.ndarray]) -> np.ndarray:
-        """``(faces, outputs)`` probabilities, from a batch of crops for each of ``recipes``."""
+    def predict(self, faces: Sequence[FaceView]) -> np.ndarray:
+        """``(faces, outputs)`` values. Views that share a ``past`` must come in the order of their frames."""
+        results: dict[str, np.ndarray] = {}
         columns: dict[str, np.ndarray] = {}
-        for part, session in zip(self.manifest.parts, self._sessions, strict=True):
-            (values,) = session.run(None, {entry.name: crops[entry.recipe] for entry in part.inputs})
-            columns.update(zip(part.outputs, values.T, strict=True))
+        for part, runner in zip(self.manifest.parts, self._runners, strict=True):
+            results[part.name] = _run(part, runner, {e.name: _batch(e, faces, results) for e in part.inputs}, faces)
+            columns.update(zip(part.outputs, results[part.name].T, strict=True))
         return np.array([columns[name] for name in self.manifest.outputs]).T
 
-    def _open(self, part: Part, threads: int, gpu: bool) -> onnxruntime.InferenceSession:
-        if part.runner != "onnx" or any(entry.kind != "crop" for entry in part.inputs):
-            raise UserError(f"This release cannot run the part {part.name} of {self.folder}. Upgrade AU Pipeline.")
-        try:
-            session = open_session(self.folder / part.file, threads, gpu)
-        except _LOAD_ERRORS as error:
-            raise self._damaged(f"onnxruntime cannot load {part.file}") from error
-        wanted = {entry.name: [entry.recipe.size, entry.recipe.size, 3] for entry in part.inputs}
-        if wanted != {entry.name: entry.shape[1:] for entry in session.get_inputs()}:
-            raise self._damaged(f"{part.file} does not take the crops that {MANIFEST} names")
-        return session
+    def _check_wiring(self) -> None:
+        parts = self.manifest.parts
+        made = {name for part in parts for name in part.outputs}
+        if not made or not set(self.manifest.thresholds) <= set(self.manifest.outputs) <= made:
+            raise ValueError("its outputs, thresholds and parts do not agree")
+        for place, part in enumerate(parts):
+            if not {e.name for e in part.inputs if e.kind == "part"} <= {earlier.name for earlier in parts[:place]}:
+                raise ValueError(f"the part {part.name} reads one that does not come before it")
 
-    def _damaged(self, cause: str) -> UserError:
-        return UserError(f"The bundle {self.folder} is damaged ({cause}). Copy or export it again.")
+    def _open(self, part: Part, threads: int, gpu: bool) -> Runner:
+        if part.runner not in ("onnx", *_RUNNERS) or any(entry.kind not in _KINDS for entry in part.inputs):
+            raise UserError(f"This release cannot run the part {part.name} of {self.folder}. Upgrade AU Pipeline.")
+        file = self.folder / part.file
+        return OnnxRunner(part, file, threads, gpu) if part.runner == "onnx" else _RUNNERS[part.runner](part, file)
+
+
+def _batch(entry: Input, faces: Sequence[FaceView], results: Mapping[str, np.ndarray]) -> np.ndarray:
+    if entry.recipe:
+        return np.array([getattr(face.cuts[entry.recipe], entry.kind) for face in faces])
+    return results[entry.name] if entry.kind == "part" else np.array([face.landmarks for face in faces])
+
+
+def _run(part: Part, runner: Runner, inputs: Mapping[str, np.ndarray], faces: Sequence[FaceView]) -> np.ndarray:
+    if not (part.memory and isinstance(runner, OnnxRunner)):
+        return runner(inputs)
+    values = []
+    for place, face in enumerate(faces):
+        one = {name: batch[place : place + 1] for name, batch in inputs.items()}
+        values.append(runner.follow(one, face.past.setdefault(runner, History(part.memory)), face.seconds))
+    return np.concatenate(values)

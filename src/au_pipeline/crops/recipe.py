@@ -1,6 +1,7 @@
 """Alignment and cropping. Training and prediction both cut their crops here."""
 
 from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 import cv2
 import numpy as np
@@ -24,17 +25,34 @@ ANCHORS = {
 _FINEST_SAMPLING = 2
 
 
+class Cut(NamedTuple):
+    """A crop, and the 2x3 transform that takes picture pixels to its pixels."""
+
+    crop: np.ndarray
+    alignment: np.ndarray
+
+
 @dataclass(frozen=True)
 class CropRecipe:
-    """A square RGB crop, ``size`` pixels a side, with ``margin`` times its side added all round."""
+    """A square RGB crop, ``size`` pixels a side, with ``margin`` times its side added all round.
+
+    It is placed by a ``similarity`` fit of the mesh, by that fit after the head is turned ``frontal``, or upright
+    round the ``detector_box``. ``faces.cutting`` cuts all three.
+    """
 
     size: int = bounded(ge=32, le=1024)
     margin: float = bounded(ge=0, le=1)
+    alignment: Literal["similarity", "frontal", "detector_box"] = "similarity"
 
     def align(self, mesh: np.ndarray) -> np.ndarray:
         """The 2x3 similarity that takes picture pixels to crop pixels, for a ``(478, 3)`` mesh."""
         targets = (np.array(list(ANCHORS.values())) + self.margin) / (1 + 2 * self.margin) * self.size - 0.5
         return SimilarityTransform.from_estimate(mesh[list(ANCHORS), :2].astype(float), targets).params[:2]
+
+    def around(self, x: float, y: float, side: float) -> np.ndarray:
+        """The alignment of an upright square about ``(x, y)``."""
+        scale = self.size / (1 + 2 * self.margin) / side
+        return np.column_stack([scale * np.eye(2), (self.size - 1) / 2 - scale * np.array([x, y])])
 
     def cut(self, picture: np.ndarray, alignment: np.ndarray) -> np.ndarray:
         """The ``(size, size, 3)`` crop of an RGB picture."""

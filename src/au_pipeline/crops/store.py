@@ -48,7 +48,10 @@ class CropStore:
 
     def read(self, frames: pd.DataFrame) -> np.ndarray:
         """``(frames, size, size, 3)`` RGB bytes."""
-        return np.stack([self._crop(*place) for place in zip(frames["shard"], frames["slot"], strict=True)])
+        return np.stack(list(self.each(frames)))
+
+    def each(self, frames: pd.DataFrame) -> Iterator[np.ndarray]:
+        return map(self._crop, frames["shard"], frames["slot"])
 
     def _crop(self, shard: str, slot: int) -> np.ndarray:
         if shard not in self._shards:

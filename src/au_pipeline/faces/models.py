@@ -6,7 +6,7 @@ from pathlib import Path
 import onnxruntime
 
 from au_pipeline.assets import WheelFiles, cached_folder, fetch_wheel_files
-from au_pipeline.bundle.model import open_session
+from au_pipeline.bundle.onnx_runner import open_session
 
 _CONVERTER_VERSION = 2
 _MEMBERS = {

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-_FACE_TO_REGION = 1.5
+FACE_TO_REGION = 1.5
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Region:
         """What the mesh networks expect, from a box's two corners and the image-left and image-right eye."""
         x, y = corners.mean(axis=0).tolist()
         across, down = eyes[1] - eyes[0]
-        return cls(x, y, _FACE_TO_REGION * float((corners[1] - corners[0]).max()), math.atan2(down, across))
+        return cls(x, y, FACE_TO_REGION * float((corners[1] - corners[0]).max()), math.atan2(down, across))
 
     def sample(self, picture: np.ndarray, size: int, border: int) -> np.ndarray:
         """The region as ``(1, size, size, 3)`` floats from 0 to 1, continued by an OpenCV border mode."""

@@ -1,6 +1,5 @@
 """From one input's faces to its finished rows."""
 
-from collections import defaultdict
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -9,8 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from au_pipeline.bundle.model import Model
-from au_pipeline.crops.recipe import CropRecipe
+from au_pipeline.bundle.model import FaceView, Model
 from au_pipeline.errors import UserError
 from au_pipeline.faces.face import Face
 from au_pipeline.inference.baseline import Baseline, above_rest
@@ -19,6 +17,7 @@ from au_pipeline.inference.columns import Columns, Scored
 from au_pipeline.inference.options import Options
 from au_pipeline.inference.smoothing import smoothed
 from au_pipeline.inference.sources import Source
+from au_pipeline.inference.views import Viewer
 from au_pipeline.media.video import Frame
 
 # Cutting a run of crops and then scoring them keeps each step in the processor's cache. A larger batch falls out of it.
@@ -100,7 +99,7 @@ class Scorer:
     ) -> Iterator[Scored]:
         """One input's faces reach the model in order, in runs of frames whose rows hold their times and ids."""
         frames: list[Scored] = []
-        crops: dict[CropRecipe, list[np.ndarray]] = defaultdict(list)
+        viewer, views = Viewer(self.model.recipes), list[FaceView]()
         for frame, all_faces in found:
             faces = self.options.pick(all_faces)
             if watch:
@@ -108,19 +107,17 @@ class Scorer:
             frames.append(
                 Scored(frame.index, frame.timestamp, self.columns.rows(frame, faces), frame.picture if live else None)
             )
-            for recipe in self.model.recipes:
-                crops[recipe] += [recipe.cut(frame.picture, recipe.align(face.mesh)) for face in faces]
+            views += viewer.views(frame, faces)
             if live or sum(len(waiting.rows) for waiting in frames) >= _ROWS_A_RUN:
-                yield from self._predicted(frames, crops)
-                frames, crops = [], defaultdict(list)
-        yield from self._predicted(frames, crops)
+                yield from self._predicted(frames, views)
+                frames, views = [], []
+        yield from self._predicted(frames, views)
 
-    def _predicted(self, frames: list[Scored], crops: dict[CropRecipe, list[np.ndarray]]) -> list[Scored]:
+    def _predicted(self, frames: list[Scored], views: list[FaceView]) -> list[Scored]:
         rows = [row for frame in frames for row in frame.faces]
         for first in range(0, len(rows), _FACES_A_BATCH):
             batch = slice(first, first + _FACES_A_BATCH)
-            outputs = self.model.predict({recipe: np.array(cut[batch]) for recipe, cut in crops.items()})
-            for row, values in zip(rows[batch], outputs, strict=True):
+            for row, values in zip(rows[batch], self.model.predict(views[batch]), strict=True):
                 row[self.columns.outputs] = values
         return frames
 

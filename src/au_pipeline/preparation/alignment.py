@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,7 +20,8 @@ NO_ALIGNMENT = np.full((2, 3), np.nan)
 
 
 def alignments_name(faces: str, recipe: CropRecipe) -> str:
-    return f"alignments/{fingerprint(faces, recipe, ANCHORS)}.npz"
+    square = {"size": recipe.size, "margin": recipe.margin}
+    return f"alignments/{fingerprint(faces, square, ANCHORS)}.npz"
 
 
 def align_faces(frames: pd.DataFrame, recipe: CropRecipe, folder: Path, workers: int | None) -> pd.DataFrame:
@@ -34,9 +36,8 @@ def align_faces(frames: pd.DataFrame, recipe: CropRecipe, folder: Path, workers:
 
 def whole_picture(size: tuple[int, int], recipe: CropRecipe) -> np.ndarray:
     """The alignment of a picture that is itself a face's crop, from its width and height."""
-    scale = recipe.size / (1 + 2 * recipe.margin) / max(size)
-    shift = (recipe.size - 1 - scale * (np.array(size) - 1)) / 2
-    return np.column_stack([scale * np.eye(2), shift])
+    width, height = size
+    return recipe.around((width - 1) / 2, (height - 1) / 2, max(size))
 
 
 def alignment_of(mesh: np.ndarray, size: tuple[int, int], is_cropped: bool, recipe: CropRecipe) -> np.ndarray:
@@ -46,11 +47,11 @@ def alignment_of(mesh: np.ndarray, size: tuple[int, int], is_cropped: bool, reci
     return whole_picture(size, recipe) if is_cropped else NO_ALIGNMENT
 
 
-def save_alignments(shard: Path, alignments: list[np.ndarray], meshes: Iterable[np.ndarray]) -> None:
+def save_alignments(shard: Path, alignments: list[np.ndarray], meshes: Iterable[np.ndarray], **more: Any) -> None:
     landmarks = np.empty((len(alignments), 68, 2), np.float32)
     for slot, mesh in enumerate(meshes):
         landmarks[slot] = to_crop(landmarks_68(mesh), alignments[slot])
-    np.savez(shard, alignments=alignments, landmarks=landmarks)
+    np.savez(shard, alignments=alignments, landmarks=landmarks, **more)
 
 
 def _write_alignments(recipe: CropRecipe, job: tuple[Path, bool], shard: Path) -> None:
@@ -59,13 +60,19 @@ def _write_alignments(recipe: CropRecipe, job: tuple[Path, bool], shard: Path) -
     save_alignments(shard, [alignment_of(mesh, size, is_cropped, recipe) for mesh, size in frames], read_meshes(faces))
 
 
-def landmarks_in_crops(frames: pd.DataFrame, folder: Path) -> np.ndarray:
-    """``(frames, 68, 2)`` crop pixels: the corpus's own landmarks where a row names some, else the mesh's."""
+def read_alignments(frames: pd.DataFrame, folder: Path) -> tuple[np.ndarray, np.ndarray]:
+    """The mesh's landmarks as ``(frames, 68, 2)`` crop pixels, and the ``(frames, 2, 3)`` alignments."""
     points, alignments = np.empty((len(frames), 68, 2), np.float32), np.empty((len(frames), 2, 3))
-    slots, numbers = frames["slot"].to_numpy(), frames["frame"].to_numpy()
+    slots = frames["slot"].to_numpy()
     for name, rows in frames.groupby("alignments").indices.items():
         with np.load(folder / name) as shard:
             points[rows], alignments[rows] = shard["landmarks"][slots[rows]], shard["alignments"][slots[rows]]
+    return points, alignments
+
+
+def landmarks_in_crops(frames: pd.DataFrame, folder: Path) -> np.ndarray:
+    """``(frames, 68, 2)`` crop pixels: the corpus's own landmarks where a row names some, else the mesh's."""
+    (points, alignments), numbers = read_alignments(frames, folder), frames["frame"].to_numpy()
     for path, rows in frames.groupby("landmarks").indices.items():
         if path:
             points[rows] = to_crop(read_landmarks(Path(path), numbers[rows]), alignments[rows])

@@ -59,6 +59,11 @@ def list_frames(listed: pd.DataFrame) -> pd.DataFrame:
     return frames.fillna(dict.fromkeys(DETAILS, "")).assign(listed=frames["listed"].notna())
 
 
+def opens_track(frames: pd.DataFrame) -> np.ndarray:
+    """For frames with a face, in order: whether each is its video's first, or follows a frame without one."""
+    return ((frames["video"] != frames["video"].shift()) | (frames["slot"].diff() != 1)).to_numpy()
+
+
 def _batches(files: pd.DataFrame) -> pd.DataFrame:
     """The ``batch`` and first ``slot`` of one role's files."""
     framing, versions = files["framing"].iloc[0], files["version"]

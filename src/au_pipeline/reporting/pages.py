@@ -17,7 +17,7 @@ def method_page(
         "method.html",
         title=title,
         metrics=metrics,
-        f1_plot=_au_plot(metrics),
+        f1_plot=au_plot(metrics),
         curves_plot=plots.curves_plot(stages),
         map_names=list(examples.maps),
         sheet=maps_over_faces(examples) if rendered else maps_without_faces(examples),
@@ -25,10 +25,10 @@ def method_page(
 
 
 def score_page(title: str, metrics: dict[str, Any]) -> str:
-    return render("score.html", title=title, metrics=metrics, f1_plot=_au_plot(metrics))
+    return render("score.html", title=title, metrics=metrics, f1_plot=au_plot(metrics))
 
 
-def _au_plot(metrics: dict[str, Any]) -> bytes:
+def au_plot(metrics: dict[str, Any]) -> bytes:
     return plots.f1_plot(metrics["per_au"] | {"Mean": metrics["mean"]}, metrics["corpus"]["rendered"])
 
 
@@ -37,11 +37,13 @@ def faces_page(title: str, examples: MapExamples) -> str:
     return render("faces.html", title=title, map_names=list(examples.maps), sheet=maps_over_faces(examples))
 
 
-def ablation_page(title: str, metrics: dict[str, Any]) -> str:
+def ablation_page(title: str, metrics: dict[str, Any], template: str, **more: Any) -> str:
+    """An AU method's ablation, on a template that extends ablation.html."""
     means = {variant["title"].replace(" ", "\n", 1): variant["mean"] for variant in metrics["variants"].values()}
     return render(
-        "ablation.html",
+        template,
         title=title,
         metrics=metrics,
         f1_plot=plots.f1_plot(means, metrics["corpus"]["rendered"]),
+        **more,
     )

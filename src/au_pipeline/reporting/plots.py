@@ -13,12 +13,13 @@ from au_pipeline.training.trained import Trained
 
 _VALIDATION_SCORES = {
     "validation_average_precision": "average precision",
+    "validation_accuracy": "accuracy",
     "validation_overlap": "overlap with drawn maps",
     "verification_accuracy": "verification accuracy",
 }
 
 
-def _png(figure: Figure) -> bytes:
+def as_png(figure: Figure) -> bytes:
     for axes in figure.axes:
         axes.spines[["top", "right"]].set_visible(False)
     file = io.BytesIO()
@@ -37,14 +38,14 @@ def f1_plot(named_scores: dict[str, dict[str, Any]], rendered: bool) -> bytes:
     axes.set(ylim=(0, 1), ylabel="F1 on rendered faces" if rendered else "F1")
     axes.set_xticks(places, scores.index, fontsize=9)
     figure.legend(loc="outside upper right", ncols=2, frameon=False)
-    return _png(figure)
+    return as_png(figure)
 
 
 def curves_plot(stages: dict[str, dict[str, Trained]]) -> bytes:
     """For each stage, its training loss above its validation score, with a ring on the epoch kept."""
-    figure = Figure((2.5 * len(stages), 4.6), layout="constrained")
+    figure = Figure((max(4, 2.5 * len(stages)), 4.6), layout="constrained")
     for (title, trainings), (above, below) in zip(
-        stages.items(), figure.subplots(2, len(stages), sharex="col").T, strict=True
+        stages.items(), figure.subplots(2, len(stages), sharex="col", squeeze=False).T, strict=True
     ):
         is_shared = len({trained.key for trained in trainings.values()}) == 1
         lines = {"all folds": trainings["0"]} if is_shared else {f"fold {f}": t for f, t in trainings.items()}
@@ -54,7 +55,7 @@ def curves_plot(stages: dict[str, dict[str, Trained]]) -> bytes:
         above.legend(frameon=False, fontsize=8)
         below.set_xlabel("epoch")
         below.xaxis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
-    return _png(figure)
+    return as_png(figure)
 
 
 def _draw_curve(above: Axes, below: Axes, label: str, trained: Trained) -> None:

@@ -61,24 +61,27 @@ def group_table(metrics: dict[str, Any]) -> Table:
 
 
 def variant_table(metrics: dict[str, Any]) -> Table:
-    names = ["f1", "f1_at_half", "auc", "identity_probe", "identity_cosine"]
-    blank = Cell("")
-    chance = score_cell(next(iter(metrics["variants"].values()))["mean"], "identity_chance")
+    """An ablation. Each of its ``variant_columns`` has a ``title``, a ``score`` and, for the top row, a ``baseline``.
+
+    A variant's ``mean`` holds its scores.
+    """
+    columns = metrics["variant_columns"]
+    baselines = [Cell("") if c["baseline"] is None else score_cell(c, "baseline") for c in columns]
     rows = [
-        [
-            Cell("Baseline"),
-            score_cell(metrics["mean"], "baseline_f1"),
-            blank,
-            Cell("0.500"),
-            Cell(chance.value),
-            blank,
-            blank,
-        ]
+        [Cell(variant["title"]), *(score_cell(variant["mean"], column["score"]) for column in columns)]
+        for variant in metrics["variants"].values()
     ]
-    for variant in metrics["variants"].values():
-        scores = [score_cell(variant["mean"], name) for name in names]
-        rows.append([Cell(variant["title"]), *scores, score_cell(variant, "paper_f1")])
-    return Table(["Variant", "F1", "F1 at 0.5", "AUC", "Identity probe", "Identity cosine", "Paper's F1"], rows)
+    return Table(["Variant", *(column["title"] for column in columns)], [[Cell("Baseline"), *baselines], *rows])
+
+
+def variant_column(title: str, score: str, baseline: float | None = None) -> dict[str, Any]:
+    return {"title": title, "score": score, "baseline": baseline}
+
+
+def au_variant_columns(mean: dict[str, Any]) -> list[dict[str, Any]]:
+    """The columns that every AU method's ablation starts with."""
+    baselines = {"f1": mean["baseline_f1"], "f1_at_half": None, "auc": 0.5}
+    return [variant_column(_SCORES[score], score, baseline) for score, baseline in baselines.items()]
 
 
 def variant_au_table(metrics: dict[str, Any]) -> Table:

@@ -25,6 +25,7 @@ from au_pipeline.training.trained import Trained
 
 Network = TypeVar("Network", bound=nn.Module)
 
+_LAYOUTS = {4: torch.channels_last, 5: torch.channels_last_3d}
 _PIXELS_AT_ONCE = {"cpu": 2**19, "mps": 2**21, "cuda": 2**22}
 
 
@@ -37,7 +38,10 @@ class Trainer:
         self.bfloat16 = uses_bfloat16(settings, self.device)
 
     def place(self, network: Network) -> Network:
-        return network.to(self.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        """On the device, with its convolutions' channels last."""
+        for weights in network.to(self.device).parameters():
+            weights.data = weights.data.to(memory_format=_LAYOUTS.get(weights.ndim, torch.preserve_format))
+        return network
 
     def autocast(self, enabled: bool = True) -> AbstractContextManager[Any]:
         return torch.autocast(self.device.type, torch.bfloat16, enabled=enabled and self.bfloat16)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import torch
 
-from au_pipeline.bundle.model import open_session
+from au_pipeline.bundle.onnx_runner import open_session
 from au_pipeline.methods.piap_df.au_stages import Aids, EncoderStage, FeedbackStage, FoldBatches, feedback_pools
 from au_pipeline.methods.piap_df.method import PiapDf
 from au_pipeline.training.export import export_encoder

@@ -15,6 +15,7 @@ from au_pipeline.pipelines.piap_df import training_nodes
 from au_pipeline.pipelines.piap_df.training_nodes import FoldFrames, Trainings
 from au_pipeline.pipelines.shared import scoring
 from au_pipeline.pipelines.shared.prediction import each_fold, probability_table
+from au_pipeline.reporting.score_tables import au_variant_columns, variant_column
 
 if TYPE_CHECKING:
     from au_pipeline.methods.piap_df.method import PiapDf
@@ -92,17 +93,21 @@ def score_rows(
     variants, pooled = {}, {}
     for row, table in probabilities.items():
         pooled[row] = pool_predictions(table, scoring.tune_thresholds(table, fold_frames), labels, folds)
-        variants[row] = {
-            "title": ROWS[row].title,
-            "paper_f1": ROWS[row].paper_f1,
-            **score_predictions(pooled[row], seed),
-        }
-        variants[row]["mean"] |= mean_over_people(probes[row], seed)
+        variants[row] = {"title": ROWS[row].title, **score_predictions(pooled[row], seed)}
+        variants[row]["mean"] |= mean_over_people(probes[row], seed) | {"paper_f1": ROWS[row].paper_f1}
     full = pooled.get("piap_df", pooled["piap"])
-    return scoring.score(full, folds, corpus, findings, seed) | {"variants": variants}, full
+    mean = variants["piap"]["mean"]
+    columns = [
+        *au_variant_columns(mean),
+        variant_column("Identity probe", "identity_probe", mean["identity_chance"]),
+        variant_column("Identity cosine", "identity_cosine"),
+        variant_column("Paper's F1", "paper_f1"),
+    ]
+    metrics = scoring.score(full, folds, corpus, findings, seed)
+    return metrics | {"variants": variants, "variant_columns": columns}, full
 
 
 def write_report(metrics: dict[str, Any]) -> str:
     from au_pipeline.reporting.pages import ablation_page
 
-    return ablation_page("PIAP-DF ablation", metrics)
+    return ablation_page("PIAP-DF ablation", metrics, "piap_df_ablation.html")

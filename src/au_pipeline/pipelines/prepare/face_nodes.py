@@ -5,6 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from au_pipeline.crops.recipe import CropRecipe
+from au_pipeline.errors import UserError
 from au_pipeline.preparation import alignment, cropping, extraction, meshes, people
 from au_pipeline.preparation.shards import PreparationSettings
 
@@ -16,6 +17,8 @@ def extract_frames(listed: pd.DataFrame) -> pd.DataFrame:
 def find_faces(
     frames: pd.DataFrame, recipe: CropRecipe, preparation: PreparationSettings, folder: Path
 ) -> pd.DataFrame:
+    if recipe.alignment != "similarity":
+        raise UserError("The shared crops are aligned by similarity. Set the alignment in a method's own parameters.")
     return meshes.find_faces(frames, recipe, folder, preparation)
 
 

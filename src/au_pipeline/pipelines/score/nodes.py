@@ -1,33 +1,38 @@
 """A bundle on the people of a corpus, with its own crops and thresholds. Nothing is fitted."""
 
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from au_pipeline.bundle.manifest import read_manifest
 from au_pipeline.bundle.model import Model
 from au_pipeline.corpora.summary import CorpusSummary
 from au_pipeline.crops.recipe import CropRecipe
-from au_pipeline.crops.store import CropStore
 from au_pipeline.errors import UserError
 from au_pipeline.evaluation.folds import Fold, FoldSettings, fixed_test_people, refuse_seen_people
 from au_pipeline.evaluation.out_of_fold import pool_predictions
 from au_pipeline.facs import au_columns
 from au_pipeline.parallel import usable_cores
 from au_pipeline.pipelines.parameters import CorpusSettings
+from au_pipeline.pipelines.score.stored_views import Stored, stored_views
 from au_pipeline.pipelines.shared import scoring
 from au_pipeline.pipelines.shared.prediction import frames_to_score, probability_table
+from au_pipeline.pipelines.shared.recutting import recut_corpus
 from au_pipeline.preparation.people import person_name
+from au_pipeline.preparation.shards import PreparationSettings
 from au_pipeline.progress import track
 
 _CROPS_AT_ONCE = 64
+_UNUSED_CROPS = CropRecipe(32, 0.0)  # finding faces always cuts some
 
 
 def check_model(
     folder: Path | None, labels: pd.DataFrame, settings: FoldSettings, corpus: CorpusSettings
 ) -> tuple[CropRecipe, dict[str, Fold]]:
-    """The bundle's crop recipe, and one fold that tests the corpus's fixed test people or else everyone."""
+    """The recipe of the first crops to cut, and one fold that tests the corpus's fixed test people or else everyone."""
     if folder is None:
         raise UserError("Say which model to score, with --params model=DIR: the folder that a training run prints.")
     manifest = read_manifest(folder)
@@ -40,22 +45,41 @@ def check_model(
     tested = sorted({subject for group in groups for subject in group})
     remedy = "Score it on other people, such as some of this corpus's named in folds.test_people."
     refuse_seen_people(manifest.people_seen, [str(person_name(corpus.people, name)) for name in tested], remedy)
-    (recipe,) = {entry.recipe for part in manifest.parts for entry in part.inputs}
-    return recipe, {"0": Fold([], [], tested)}
+    recipes = [entry.recipe for part in manifest.parts for entry in part.inputs if entry.recipe]
+    return next((recipe for recipe in recipes if recipe.alignment == "similarity"), _UNUSED_CROPS), {
+        "0": Fold([], [], tested)
+    }
+
+
+def cut_for_bundle(
+    folder: Path,
+    first: CropRecipe,
+    crops: pd.DataFrame,
+    aligned: pd.DataFrame,
+    preparation: PreparationSettings,
+    shards: Path,
+    recut: Path,
+) -> dict[CropRecipe, Stored]:
+    """Crops by each of the bundle's recipes. Those of a part with a memory are always cut anew, for their times."""
+    stores = {first: Stored(crops.merge(aligned[["video", "frame", "alignments"]]), shards)}
+    parts = read_manifest(folder).parts
+    further = {e.recipe for part in parts for e in part.inputs if e.recipe and (e.recipe != first or part.memory)}
+    return stores | {one: Stored(recut_corpus(aligned, one, preparation, shards, recut), recut) for one in further}
 
 
 def predict(
-    folder: Path, recipe: CropRecipe, crops: pd.DataFrame, labels: pd.DataFrame, folds: dict[str, Fold], shards: Path
+    folder: Path, stores: dict[CropRecipe, Stored], crops: pd.DataFrame, labels: pd.DataFrame, folds: dict[str, Fold]
 ) -> pd.DataFrame:
     """The predictions for the AUs that both the model and the corpus have."""
-    model, store, frames = Model(folder, usable_cores()), CropStore(shards), frames_to_score(crops, labels, folds)
+    model, frames = Model(folder, usable_cores()), frames_to_score(crops, labels, folds)
     if frames.empty:
         raise UserError("No face was found in any coded frame to be scored. Look at them with `au-pipeline check`.")
-    batches = [frames.iloc[start : start + _CROPS_AT_ONCE] for start in range(0, len(frames), _CROPS_AT_ONCE)]
-    probabilities = pd.concat(
-        probability_table(rows, model.predict({recipe: store.read(rows)}), model.manifest.outputs)
-        for rows in track(batches, "Batches", len(batches))
-    )
+    if any(part.memory for part in model.manifest.parts):  # uncoded frames fill its clips
+        timed = next(stored.frames for stored in stores.values() if "seconds" in stored.frames)
+        frames = timed[timed["video"].isin(frames["video"])].assign(fold="0", part="test")
+    views, count = stored_views(frames, stores), -(-len(frames) // _CROPS_AT_ONCE)
+    values = [model.predict(list(islice(views, _CROPS_AT_ONCE))) for _ in track(range(count), "Batches", count)]
+    probabilities = probability_table(frames, np.concatenate(values), model.manifest.outputs)
     labels = labels.drop(columns=[au for au in au_columns(labels) if au not in model.manifest.outputs])
     return pool_predictions(probabilities, {"0": model.manifest.thresholds}, labels, folds)
 

@@ -17,8 +17,14 @@ def create_pipeline() -> Pipeline:
                 name="check_model_has_not_seen_them",
             ),
             Node(
+                nodes.cut_for_bundle,
+                [model, recipe, "crop_store", "aligned_faces", "params:preparation", "shard_folder", "recut_folder"],
+                "bundle_crops",
+                name="cut_crops_for_bundle",
+            ),
+            Node(
                 nodes.predict,
-                [model, recipe, "crop_store", "labels", tested, "shard_folder"],
+                [model, "bundle_crops", "crop_store", "labels", tested],
                 "score_predictions",
                 name="predict_with_bundle",
             ),

@@ -12,12 +12,16 @@ from au_pipeline.pipelines.shared.scoring import validation_rows
 
 @dataclass(frozen=True)
 class Export:
-    """What a method gives for one fold. ``files`` holds the parts' files, and any for further training."""
+    """What a method gives for one fold. ``files`` holds the parts' files, and any for further training.
+
+    ``further_outputs`` are the columns that `predict` gives besides the AUs.
+    """
 
     method: str
     parts: list[Part]
     files: dict[str, bytes]
     people_seen: list[str]
+    further_outputs: tuple[str, ...] = ()
 
 
 def make_bundles(
@@ -32,7 +36,7 @@ def make_bundles(
     for fold, export in exports.items():
         manifest = Manifest(
             method=export.method,
-            outputs=list(thresholds[fold]),
+            outputs=[*thresholds[fold], *export.further_outputs],
             thresholds=thresholds[fold],
             parts=export.parts,
             corpus=metrics["corpus"]["name"],
