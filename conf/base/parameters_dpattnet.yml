@@ -1,1 +1,27 @@
-dpattnet: {}
+dpattnet:
+  branches: both         # 2d needs no video; 3d has no encoder for the target frame alone
+  attention: sigmoid     # or softmax
+  network_per_au: false  # true is the paper's way, and costs a training for each AU
+  alignment: frontal     # or similarity, which leaves a turned head turned
+  frame_rate: null       # of a clip's frames; null takes the corpus's
+
+# `run` is how many neighbouring targets share their convolutions in training; 1 is clip by clip.
+presets:
+  demo:
+    dpattnet:
+      sizes: {patch: 30, widths: [16, 32, 32], kernel: 3, time_kernel: 5, frames: 20, code: 32}
+      optimiser: adamw
+      run: 12
+      schedule: {epochs: 5, min_epoch_steps: 40, max_epoch_steps: 140, batch_size: 48, learning_rate: 0.003}
+  paper:
+    dpattnet:
+      sizes: {patch: 100, widths: [32, 64, 64], kernel: 5, time_kernel: 5, frames: 20, code: 60}
+      optimiser: sgd
+      run: 10
+      schedule: {epochs: 5, min_epoch_steps: 100, max_epoch_steps: null, batch_size: 50, learning_rate: 0.001}
+  smoke:
+    dpattnet:
+      sizes: {patch: 14, widths: [4], kernel: 3, time_kernel: 3, frames: 5, code: 4}
+      optimiser: adamw
+      run: 4
+      schedule: {epochs: 2, min_epoch_steps: 3, max_epoch_steps: 3, batch_size: 8, learning_rate: 0.003}

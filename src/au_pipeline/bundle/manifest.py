@@ -19,7 +19,7 @@ class Input:
     """One input of a part, as a batch over faces.
 
     A ``crop`` is ``(size, size, 3)`` RGB bytes, and an ``alignment`` the 2x3 transform from the picture
-    to that crop. ``landmarks`` are the mesh's 68, in the picture. A ``part`` is the output of the one so named.
+    to that crop. ``landmarks`` are the mesh's 68, in the picture. A ``part`` is that earlier part's output.
     """
 
     name: str
@@ -29,7 +29,7 @@ class Input:
 
 @dataclass(frozen=True)
 class Part:
-    """A file, the runner that runs it, and the columns of its output. Of two columns with one name, the later counts."""
+    """A file, the runner that runs it, and the columns of its output. Of two with one name, the later counts."""
 
     name: str
     runner: str

@@ -1,1 +1,1 @@
-"""dpattnet"""
+"""D-PAttNet (Onal Ertugrul et al., 2019): attention over nine patches, each seen in space and in time."""

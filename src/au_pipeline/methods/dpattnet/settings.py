@@ -1,8 +1,58 @@
-"""Parameters."""
+"""D-PAttNet's parameters. Their values are in ``conf/``."""
 
 from dataclasses import dataclass
+from typing import Literal
+
+from au_pipeline.bounds import bounded
+from au_pipeline.training.settings import Schedule
+
+
+@dataclass(frozen=True)
+class Sizes:
+    """A patch's encoders: an unpadded convolution and a 2x2 pool for each width, then ``code`` values."""
+
+    widths: list[int] = bounded(min_length=1)
+    patch: int = bounded(ge=13, le=390)
+    kernel: int = bounded(ge=1)
+    time_kernel: int = bounded(ge=2)
+    frames: int = bounded(ge=1)
+    code: int = bounded(ge=1)
+
+    def __post_init__(self) -> None:
+        if min(self.widths, default=0) < 1:
+            raise ValueError("each of the widths must be 1 or more")
+        if self.last_frames < 1:
+            least = self.frames - self.last_frames + 1
+            raise ValueError(f"clips of {self.frames} frames are too short: the 3D convolutions need at least {least}")
+        if self.last_side < 1:
+            raise ValueError(f"patches of {self.patch} px are too small for {len(self.widths)} layers of this kernel")
+
+    @property
+    def last_frames(self) -> int:
+        return self.frames - len(self.widths) * (self.time_kernel - 1)
+
+    @property
+    def last_side(self) -> int:
+        side = self.patch
+        for _ in self.widths:
+            side = (side - self.kernel + 1) // 2
+        return side
 
 
 @dataclass(frozen=True)
 class DpattnetSettings:
-    pass
+    """``run`` is how many neighbouring targets share their convolutions in training; 1 is clip by clip."""
+
+    branches: Literal["both", "2d", "3d"]
+    attention: Literal["sigmoid", "softmax"]
+    network_per_au: bool
+    alignment: Literal["frontal", "similarity"]
+    optimiser: Literal["sgd", "adamw"]
+    sizes: Sizes
+    schedule: Schedule
+    frame_rate: float | None = bounded(gt=0, le=1000)
+    run: int = bounded(ge=1)
+
+    @property
+    def clip_frames(self) -> int:
+        return 1 if self.branches == "2d" else self.sizes.frames

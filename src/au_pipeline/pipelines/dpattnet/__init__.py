@@ -1,1 +1,1 @@
-"""dpattnet"""
+"""D-PAttNet: its patches, training, report and export."""

@@ -1,1 +1,1 @@
-"""dpattnet_ablation"""
+"""The ablation in the D-PAttNet paper: each branch alone, and softmax attention."""

@@ -1,7 +1,55 @@
-"""The wiring."""
+"""The wiring of the ablation."""
 
-from kedro.pipeline import Pipeline
+from functools import partial
+
+from kedro.pipeline import Node, Pipeline
+
+from au_pipeline.pipelines.dpattnet.pipeline import CLIPS, CROPS, METHOD, create_training
+from au_pipeline.pipelines.dpattnet_ablation import nodes
+from au_pipeline.pipelines.shared.pipeline import frames_to_score_node
 
 
 def create_pipeline() -> Pipeline:
-    return Pipeline([])
+    rows = {name: row.dataset for name, row in nodes.ROWS.items()}
+    protocol = ["fold_frames", "labels", "folds", "corpus_summary", "dpattnet_findings", "params:seed"]
+    trainings = [
+        Node(
+            partial(nodes.train_row, row),
+            [METHOD, CLIPS],
+            row.dataset,
+            name=f"train_{name}",
+        )
+        for name, row in nodes.ROWS.items()
+        if row.changes
+    ]
+    return create_training() + Pipeline(
+        [
+            Node(nodes.check_settings, ["params:dpattnet", "params:start_from"], None, name="check_for_full_method"),
+            *trainings,
+            frames_to_score_node(),
+            Node(
+                nodes.measure_softmax,
+                [METHOD, rows["softmax"], CLIPS],
+                "softmax_attention",
+                name="measure_softmax_attention",
+            ),
+            Node(
+                nodes.predict_rows,
+                {"method": METHOD, "frames": "frames_to_score", "crops": CROPS, **rows},
+                "patch_probabilities_by_row",
+                name="predict_with_four_variants",
+            ),
+            Node(
+                nodes.score_rows,
+                ["patch_probabilities_by_row", "softmax_attention", *protocol],
+                ["dpattnet_ablation_metrics", "dpattnet_ablation_predictions"],
+                name="score_four_variants",
+            ),
+            Node(
+                nodes.write_report,
+                ["dpattnet_ablation_metrics", "face_layout"],
+                "dpattnet_ablation_report",
+                name="write_patch_ablation_report",
+            ),
+        ]
+    )
