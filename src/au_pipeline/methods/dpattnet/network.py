@@ -24,7 +24,7 @@ class Layer(nn.Module):
 
     def finish(self, slices: Tensor) -> Tensor:
         """All that follows the convolution. It mixes no times, so it works on ``(slices, channels, h, w)``."""
-        return F.max_pool2d(self.norm(F.relu(slices, inplace=True)), 2) if self.norm else slices
+        return F.max_pool2d(self.norm(slices.relu()), 2) if self.norm else slices
 
 
 class PatchEncoder(nn.Sequential):
