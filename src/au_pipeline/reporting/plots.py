@@ -14,6 +14,7 @@ from au_pipeline.training.trained import Trained
 _VALIDATION_SCORES = {
     "validation_average_precision": "average precision",
     "validation_accuracy": "accuracy",
+    "validation_au_loss": "AU loss given the shape",
     "validation_overlap": "overlap with drawn maps",
     "verification_accuracy": "verification accuracy",
 }

@@ -10,12 +10,11 @@ import pandas as pd
 from au_pipeline.corpora.summary import CorpusSummary
 from au_pipeline.errors import UserError
 from au_pipeline.evaluation.folds import Fold
-from au_pipeline.evaluation.metrics import score_predictions
-from au_pipeline.evaluation.out_of_fold import pool_predictions
 from au_pipeline.methods.dpattnet.settings import DpattnetSettings
 from au_pipeline.pipelines.dpattnet import result_nodes, training_nodes
 from au_pipeline.pipelines.dpattnet.pipeline import TRAINED
 from au_pipeline.pipelines.shared import scoring
+from au_pipeline.pipelines.shared.variants import score_variants
 from au_pipeline.reporting.attention_sheet import FaceLayout, attention_sheet
 from au_pipeline.reporting.score_tables import au_variant_columns, variant_column
 from au_pipeline.training.trained import Trained
@@ -77,11 +76,10 @@ def score_rows(
     seed: int,
 ) -> tuple[dict[str, Any], pd.DataFrame]:
     """The full method's metrics and predictions, with every row's scores under ``variants``."""
-    variants, pooled = {}, {}
-    for row, table in probabilities.items():
-        pooled[row] = pool_predictions(table, scoring.tune_thresholds(table, fold_frames), labels, folds)
-        variants[row] = {"title": ROWS[row].title, **score_predictions(pooled[row], seed)}
-        variants[row]["mean"]["paper_f1"] = ROWS[row].paper_f1
+    titles = {name: row.title for name, row in ROWS.items()}
+    variants, pooled = score_variants(probabilities, titles, fold_frames, labels, folds, seed)
+    for row, variant in variants.items():
+        variant["mean"]["paper_f1"] = ROWS[row].paper_f1
     metrics = scoring.score(pooled["full"], folds, corpus, findings, seed)
     columns = [*au_variant_columns(metrics["mean"]), variant_column("Paper's F1", "paper_f1")]
     return metrics | {"variants": variants, "variant_columns": columns, "softmax_attention": softmax}, pooled["full"]

@@ -9,12 +9,12 @@ import pandas as pd
 
 from au_pipeline.corpora.summary import CorpusSummary
 from au_pipeline.evaluation.folds import Fold
-from au_pipeline.evaluation.metrics import mean_over_people, score_predictions
-from au_pipeline.evaluation.out_of_fold import pool_predictions
+from au_pipeline.evaluation.metrics import mean_over_people
 from au_pipeline.pipelines.piap_df import training_nodes
 from au_pipeline.pipelines.piap_df.training_nodes import FoldFrames, Trainings
 from au_pipeline.pipelines.shared import scoring
 from au_pipeline.pipelines.shared.prediction import each_fold, probability_table
+from au_pipeline.pipelines.shared.variants import score_variants
 from au_pipeline.reporting.score_tables import au_variant_columns, variant_column
 
 if TYPE_CHECKING:
@@ -90,11 +90,10 @@ def score_rows(
     seed: int,
 ) -> tuple[dict[str, Any], pd.DataFrame]:
     """The full method's metrics and predictions, with every row's scores under ``variants``."""
-    variants, pooled = {}, {}
-    for row, table in probabilities.items():
-        pooled[row] = pool_predictions(table, scoring.tune_thresholds(table, fold_frames), labels, folds)
-        variants[row] = {"title": ROWS[row].title, **score_predictions(pooled[row], seed)}
-        variants[row]["mean"] |= mean_over_people(probes[row], seed) | {"paper_f1": ROWS[row].paper_f1}
+    titles = {name: row.title for name, row in ROWS.items()}
+    variants, pooled = score_variants(probabilities, titles, fold_frames, labels, folds, seed)
+    for row, variant in variants.items():
+        variant["mean"] |= mean_over_people(probes[row], seed) | {"paper_f1": ROWS[row].paper_f1}
     full = pooled.get("piap_df", pooled["piap"])
     mean = variants["piap"]["mean"]
     columns = [

@@ -64,7 +64,9 @@ def cut_for_bundle(
     stores = {first: Stored(crops.merge(aligned[["video", "frame", "alignments"]]), shards)}
     parts = read_manifest(folder).parts
     further = {e.recipe for part in parts for e in part.inputs if e.recipe and (e.recipe != first or part.memory)}
-    return stores | {one: Stored(recut_corpus(aligned, one, preparation, shards, recut), recut) for one in further}
+    return stores | {
+        one: Stored(recut_corpus(aligned, crops, one, preparation, shards, recut), recut) for one in further
+    }
 
 
 def predict(

@@ -15,17 +15,25 @@ _FRAME = ["video", "frame"]
 
 
 def recut_node(recipe: str, output: str, name: str) -> Node:
-    inputs = ["aligned_faces", recipe, "params:preparation", "shard_folder", "recut_folder"]
+    inputs = ["aligned_faces", "crop_store", recipe, "params:preparation", "shard_folder", "recut_folder"]
     return Node(recut_corpus, inputs, output, name=name)
 
 
 def recut_corpus(
-    aligned: pd.DataFrame, recipe: CropRecipe, preparation: PreparationSettings, shards: Path, folder: Path
+    aligned: pd.DataFrame,
+    crops: pd.DataFrame,
+    recipe: CropRecipe,
+    preparation: PreparationSettings,
+    shards: Path,
+    folder: Path,
 ) -> pd.DataFrame:
-    """A row for each of the corpus's frames that has a crop, coded or not."""
-    frames = recutting.recut(aligned[aligned["role"] == CORPUS], recipe, shards, folder, preparation)
+    """A row for each of the corpus's frames in the crop store, coded or not."""
+    own = aligned[aligned["role"] == CORPUS]
+    # A shard is cut whole, so that its slots stay those of its faces.
+    frames = own[own["batch"].isin(own["batch"][own["video"].isin(crops["video"])])]
+    frames = recutting.recut(frames, recipe, shards, folder, preparation)
     kept = ["subject", "person", *_FRAME, "seconds", "shard", "slot", "alignments", "landmarks", "face_found"]
-    return frames.loc[frames["has_crop"], kept].reset_index(drop=True)
+    return frames[kept].merge(crops.loc[crops["role"] == CORPUS, _FRAME])
 
 
 def on_crops(frames: pd.DataFrame, crops: pd.DataFrame) -> pd.DataFrame:
