@@ -6,6 +6,8 @@ from typing import Generic, TypeVar
 
 T = TypeVar("T")
 
+_SAME_RATE = 0.1  # frames this near one period apart follow each other: 29.97 is 30, and stamps are rounded
+
 
 @dataclass(frozen=True)
 class Memory:
@@ -30,6 +32,9 @@ class History(Generic[T]):
     def before(self, seconds: float) -> tuple[T | None, int]:
         """What the frame follows, or None if it opens a clip, and for how many model frames it stands."""
         now = seconds * self._memory.frame_rate
+        if self._kept and abs(now - self._kept[-1][0] - 1) < _SAME_RATE:
+            self._kept = self._kept[-1:]
+            return self._kept[0][1], 1
         earlier = [(time, item) for time, item in self._kept if _period(time) < _period(now)]
         if not earlier:
             return None, 1
@@ -48,5 +53,5 @@ class History(Generic[T]):
 
 
 def _period(time: float) -> int:
-    """A video at the model's own rate has its frames in the middle of theirs, safe from rounded time stamps."""
-    return math.floor(time + 0.499)
+    """Just off rounding, so that a video at twice the rate has no frame on a border."""
+    return math.floor(time + 0.45)

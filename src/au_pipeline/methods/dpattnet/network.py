@@ -4,11 +4,14 @@ No convolution is padded in time, and the closing linear layer is written as one
 that is n - 1 frames longer than a clip gives the codes of n clips, and each slice is computed once.
 """
 
+from itertools import pairwise
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from au_pipeline.methods.dpattnet.patches import patch_windows
+from au_pipeline.methods.dpattnet.patches import CANVAS_CORNERS, patch_windows
 from au_pipeline.methods.dpattnet.settings import DpattnetSettings, Sizes
 
 
@@ -20,7 +23,7 @@ class Layer(nn.Module):
 
     def forward(self, sequences: Tensor) -> Tensor:
         slices = self.finish(self.convolution(sequences).transpose(1, 2).flatten(0, 1))
-        return slices.unflatten(0, (len(sequences), -1)).transpose(1, 2)
+        return slices.unflatten(0, (sequences.shape[0], -1)).transpose(1, 2)
 
     def finish(self, slices: Tensor) -> Tensor:
         """All that follows the convolution. It mixes no times, so it works on ``(slices, channels, h, w)``."""
@@ -32,10 +35,10 @@ class PatchEncoder(nn.Sequential):
 
     def __init__(self, sizes: Sizes, in_time: bool) -> None:
         time_kernel, last_frames = (sizes.time_kernel, sizes.last_frames) if in_time else (1, 1)
-        widths = zip([3, *sizes.widths], sizes.widths, strict=False)
+        widths = sizes.widths_3d if in_time else sizes.widths_2d
         super().__init__(
-            *(Layer(inputs, outputs, time_kernel, sizes.kernel) for inputs, outputs in widths),
-            Layer(sizes.widths[-1], sizes.code, last_frames, sizes.last_side, is_last=True),
+            *(Layer(inputs, outputs, time_kernel, sizes.kernel) for inputs, outputs in pairwise([3, *widths])),
+            Layer(widths[-1], sizes.code, last_frames, sizes.last_side, is_last=True),
         )
         self.frames = sizes.frames if in_time else 1
 
@@ -68,29 +71,31 @@ class Attention(nn.Module):
 class Network(nn.Module):
     """Nine encoders a branch, run one by one: on a CPU that is faster than a grouped convolution."""
 
+    encoders: Any
+
     def __init__(self, settings: DpattnetSettings, aus: int) -> None:
         super().__init__()
         in_time = {"both": [False, True], "2d": [False], "3d": [True]}[settings.branches]
-        self.frames, self.windows = settings.clip_frames, patch_windows(settings.sizes.patch)
+        self.frames = settings.clip_frames
+        self.windows = [window for window in patch_windows(settings.sizes.patch) for _ in in_time]
         self.encoders = nn.ModuleList(
-            nn.ModuleList(PatchEncoder(settings.sizes, branch) for branch in in_time) for _ in self.windows
+            PatchEncoder(settings.sizes, branch) for _ in CANVAS_CORNERS for branch in in_time
         )
         self.attention = Attention(aus, len(in_time) * settings.sizes.code, settings.attention == "softmax")
 
-    def forward(self, sequences: Tensor) -> tuple[Tensor, Tensor]:
-        """From ``(B, 3, frames, size, size)`` in [0, 1], the logits and attention of each one's targets in turn."""
-        codes = []
-        for patch, encoders in self.patches(sequences):
-            branches = [
-                encoder(patch[:, :, self.frames - encoder.frames :].contiguous(memory_format=torch.channels_last_3d))
-                for encoder in encoders
-            ]
-            codes.append(torch.cat(branches, dim=1).flatten(2).transpose(1, 2).flatten(0, 1))
-        return self.attention(torch.stack(codes, dim=1))
+    def forward(self, sequences: Tensor, stills: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        """From ``(B, 3, frames, size, size)`` in [0, 1], the logits and attention of each one's targets in turn.
 
-    def patches(self, crops: Tensor) -> list[tuple[Tensor, list[PatchEncoder]]]:
-        """Each patch, as a view of the crops scaled to [-1, 1], with its encoders."""
-        scaled = crops * 2 - 1
-        return [
-            (scaled[..., *window], list(encoders)) for window, encoders in zip(self.windows, self.encoders, strict=True)
-        ]  # type: ignore[call-overload]
+        The 2D branch sees the targets as they are in the sequences, unless ``stills`` has other copies of them.
+        """
+        stills = sequences[:, :, self.frames - 1 :] if stills is None else stills
+        seen = {1: stills * 2 - 1} | ({self.frames: sequences * 2 - 1} if self.frames > 1 else {})
+        codes = [
+            encoder(seen[encoder.frames][..., *window].contiguous(memory_format=torch.channels_last_3d))
+            for window, encoder in zip(self.windows, self.encoders, strict=True)
+        ]
+        return self.attend(torch.cat(codes, dim=1).flatten(2).transpose(1, 2).flatten(0, 1))
+
+    def attend(self, codes: Tensor) -> tuple[Tensor, Tensor]:
+        """From each target's codes side by side, in the encoders' order."""
+        return self.attention(codes.unflatten(1, (len(CANVAS_CORNERS), -1)))

@@ -11,7 +11,8 @@ from au_pipeline.training.settings import Schedule
 class Sizes:
     """A patch's encoders: an unpadded convolution and a 2x2 pool for each width, then ``code`` values."""
 
-    widths: list[int] = bounded(min_length=1)
+    widths_2d: list[int]
+    widths_3d: list[int]
     patch: int = bounded(ge=13, le=390)
     kernel: int = bounded(ge=1)
     time_kernel: int = bounded(ge=2)
@@ -19,22 +20,24 @@ class Sizes:
     code: int = bounded(ge=1)
 
     def __post_init__(self) -> None:
-        if min(self.widths, default=0) < 1:
-            raise ValueError("each of the widths must be 1 or more")
+        if len(self.widths_2d) != len(self.widths_3d) or min(self.widths_2d + self.widths_3d, default=0) < 1:
+            raise ValueError("give widths_2d and widths_3d the same number of widths, each 1 or more")
         if self.last_frames < 1:
             least = self.frames - self.last_frames + 1
             raise ValueError(f"clips of {self.frames} frames are too short: the 3D convolutions need at least {least}")
         if self.last_side < 1:
-            raise ValueError(f"patches of {self.patch} px are too small for {len(self.widths)} layers of this kernel")
+            raise ValueError(
+                f"patches of {self.patch} px are too small for {len(self.widths_3d)} layers of this kernel"
+            )
 
     @property
     def last_frames(self) -> int:
-        return self.frames - len(self.widths) * (self.time_kernel - 1)
+        return self.frames - len(self.widths_3d) * (self.time_kernel - 1)
 
     @property
     def last_side(self) -> int:
         side = self.patch
-        for _ in self.widths:
+        for _ in self.widths_3d:
             side = (side - self.kernel + 1) // 2
         return side
 

@@ -1,5 +1,7 @@
 """Training on runs of neighbouring targets, and scoring by them."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import torch
@@ -31,11 +33,21 @@ class Reader:
     def sequences(self, rows: np.ndarray) -> Tensor:
         return self.trainer.images(self._places.iloc[rows.ravel()]).unflatten(0, rows.shape).transpose(1, 2)
 
-    def augmented(self, rows: np.ndarray) -> Tensor:
-        """One change for a whole sequence, as another in each frame would look like motion."""
+    def augmented(self, rows: np.ndarray, targets: int) -> tuple[Tensor, Tensor]:
+        """The sequences, and their last frames again for the 2D branch.
+
+        A sequence gets one change, as another in each frame would look like motion. Each still gets its own, which
+        makes up for much of the likeness of neighbouring frames, and is mirrored only if its sequence is.
+        """
         settings, sequences = self.trainer.settings.augmentation, self.sequences(rows)
-        warped = warp(sequences.flatten(1, 2), random_warps(len(rows), settings))
-        return relight(warped.reshape(len(rows), 3, rows.shape[1], -1), settings).view(sequences.shape)
+        warps, stills = random_warps(len(rows), settings), sequences[:, :, -targets:].transpose(1, 2).flatten(0, 1)
+        own = random_warps(len(stills), replace(settings, mirror=False))
+        own[:, :, 0] *= warps[:, :, :2].det().sign().repeat_interleave(targets)[:, None]
+        stills = relight(warp(stills, own), settings).unflatten(0, (len(rows), targets)).transpose(1, 2)
+        if rows.shape[1] > targets:
+            warped = warp(sequences.flatten(1, 2), warps).reshape(len(rows), 3, rows.shape[1], -1)
+            sequences = relight(warped, settings).view(sequences.shape)
+        return sequences, stills
 
     @torch.no_grad()
     def score(self, networks: nn.ModuleList, wanted: np.ndarray, exact: bool) -> tuple[np.ndarray, np.ndarray]:
@@ -93,7 +105,7 @@ class PatchStage(Stage):
 
     def step(self, index: int) -> dict[str, Tensor]:
         runs = batch_rows(len(self.targets), self.runs_a_batch, index, self.trainer.seed)
-        sequences = self.reader.augmented(self.sequences[runs])
+        sequences, stills = self.reader.augmented(self.sequences[runs], self.targets.shape[1])
         labels, count = self.trainer.tensor(self.labels[self.targets[runs].ravel()]), len(self.networks)
         self.optimisers[0].zero_grad()
         losses = []
@@ -101,7 +113,7 @@ class PatchStage(Stage):
             self.networks, labels.chunk(count, 1), self.positive_weights.chunk(count), strict=True
         ):
             with self.trainer.autocast():
-                loss = au_loss(network(sequences)[0], own, weights)
+                loss = au_loss(network(sequences, stills)[0], own, weights)
             loss.backward()  # now, so that only one network's activations are held
             losses.append(loss.detach())
         self.optimisers[0].step()

@@ -41,18 +41,18 @@ class Stream(nn.Module):
     def forward(self, crop: Tensor, fresh: Tensor | None = None, *state: Tensor) -> tuple[Tensor, ...]:
         """The probabilities, then the new state. Giving no state is the same as ``fresh``."""
         steps, earlier, later, codes = iter(self.steps), iter(state), [], []
-        for patch, encoders in self.network.patches(crop.permute(0, 3, 1, 2) / 255):
-            for encoder in encoders:
-                new = patch
-                for _, step in zip(encoder, steps, strict=False):
-                    window = new
-                    if step.kept:
-                        before = new.expand(step.kept, -1, -1, -1) if fresh is None else new.where(fresh, next(earlier))
-                        window = torch.cat([before, new])
-                        later.append(window[1:])
-                    new = step(window)
-                codes.append(new)
-        logits, _ = self.network.attention(torch.cat(codes, dim=1).view(1, len(self.network.windows), -1))
+        scaled = crop.permute(0, 3, 1, 2) / 127.5 - 1
+        for square, encoder in zip(self.network.windows, self.network.encoders, strict=True):
+            new = scaled[..., *square]
+            for _, step in zip(encoder, steps, strict=False):
+                window = new
+                if step.kept:
+                    before = new.expand(step.kept, -1, -1, -1) if fresh is None else new.where(fresh, next(earlier))
+                    window = torch.cat([before, new])
+                    later.append(window[1:])
+                new = step(window)
+            codes.append(new)
+        logits, _ = self.network.attend(torch.cat(codes, dim=1))
         return logits.sigmoid(), *later
 
 
