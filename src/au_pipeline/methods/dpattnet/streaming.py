@@ -1,6 +1,8 @@
 """The network a frame at a time, as a bundle runs it: each layer keeps its last inputs, and computes one new slice."""
 
 import copy
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import torch
@@ -40,7 +42,8 @@ class Stream(nn.Module):
 
     def forward(self, crop: Tensor, fresh: Tensor | None = None, *state: Tensor) -> tuple[Tensor, ...]:
         """The probabilities, then the new state. Giving no state is the same as ``fresh``."""
-        steps, earlier, later, codes = iter(self.steps), iter(state), [], []
+        steps: Iterator[Any] = iter(self.steps)
+        earlier, later, codes = iter(state), [], []
         scaled = crop.permute(0, 3, 1, 2) / 127.5 - 1
         for square, encoder in zip(self.network.windows, self.network.encoders, strict=True):
             new = scaled[..., *square]
