@@ -9,7 +9,7 @@ corpus:
   name: ${globals:corpus}
   source: rendered    # table, or a published corpus such as bp4d
   path: null          # the table, or the corpus's folder
-  aus: null           # such as [1, 2, 12]; null takes all that are coded, and [] a table's expressions instead
+  aus: null           # such as [1, 2, 12]; null takes all that are coded, and [] only a table's expressions
   classes: null       # such as [happiness, neutral]; null takes all
   present_from: 1     # the least intensity that counts as present
   cropped: false      # true uses the whole picture where no face is found
@@ -32,7 +32,7 @@ auxiliary:
   validation_share: 0.15
 
 rendering:
-  corpus: {people: 150, frames: 72, uncoded_frames: 20, size: 224, seed: 0}
+  corpus: {people: 150, frames: 72, uncoded_frames: 20, expression_frames: 21, size: 224, seed: 0}
   auxiliary: {people: 120, frames: 16, uncoded_frames: 0, size: 224, seed: 0}
 
 folds:

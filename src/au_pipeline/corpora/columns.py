@@ -30,6 +30,10 @@ class Columns:
     keys: dict[str, int]
     aus: dict[int, int]
 
+    @property
+    def has_aus(self) -> bool:
+        return bool(self.aus) or CODES in self.keys
+
 
 def fold(name: str) -> str:
     """A name without the differences that people overlook: letter case, spacing and Unicode form."""
@@ -73,8 +77,9 @@ def find_columns(sheet: Sheet, options: ReadOptions, need_labels: bool) -> Colum
                 f"Correct or remove the parameter corpus.columns.{source}."
             )
     meanings = [meaning_of(name, options.columns) for name in sheet.header]
+    has_aus = options.aus != [] and any(au_named(meaning) or meaning == CODES for meaning in meanings)
     for usual, other in _OTHER_NAMES.items():
-        if usual not in meanings:
+        if usual not in meanings and not (usual == EXPRESSION and has_aus):
             meanings = [usual if meaning == other else meaning for meaning in meanings]
     if "file" not in meanings:
         raise UserError(
@@ -88,7 +93,7 @@ def find_columns(sheet: Sheet, options: ReadOptions, need_labels: bool) -> Colum
 
 
 def _label_names(sheet: Sheet, meanings: list[str], options: ReadOptions) -> list[str]:
-    """The columns that hold the labels: one for each AU, or else codes, or else the expression."""
+    """The columns that hold the labels: one for each AU or else codes, and the expression."""
     aus = [meaning for meaning in meanings if au_named(meaning)]
     if options.aus != [] and aus and CODES in meanings:
         name = sheet.header[meanings.index(CODES)]
@@ -97,7 +102,8 @@ def _label_names(sheet: Sheet, meanings: list[str], options: ReadOptions) -> lis
             f"Keep one kind, or set the first aside with the parameter corpus.columns.{name}=other."
         )
     if options.aus != [] and (aus or CODES in meanings):
-        return aus or [CODES, *_EVENT_KEYS]
+        has_events = not aus and not {"start", "end"}.isdisjoint(meanings)
+        return [*(aus or [CODES, *_EVENT_KEYS]), *[EXPRESSION] * (not has_events)]
     if EXPRESSION not in meanings:
         raise UserError(
             f"{sheet.path} has no AU column. Its columns are {sheet.describe_columns()}. Name one like AU12, or 'aus' "

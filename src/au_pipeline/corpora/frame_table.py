@@ -5,7 +5,7 @@
   in a slash, a folder of numbered frames.
 - ``frame``: a video's from 0, a folder's by the number in its name, 0 for a picture, or ``WHOLE_VIDEO``.
 - ``landmarks``: the absolute path of a landmark file, or "".
-- ``AU12``: 1, 0, or NaN for unknown, with ``AU12_intensity`` where that is coded; or ``expression``.
+- ``AU12``: 1, 0, or NaN for unknown, with ``AU12_intensity`` where that is coded; ``expression``; or both.
 - Optional: ``split`` (train or test), ``group:NAME`` for scores by group, and ``pairs`` for verification.
 - ``framing``: where in the picture the face is. ``read_corpus`` adds it.
 """
@@ -23,6 +23,7 @@ SCENE, CROPPED, MARKED = "scene", "cropped", "marked"
 
 
 def label_columns(table: pd.DataFrame) -> list[str]:
+    """The AUs or, if there are none, the expression."""
     return au_columns(table) or [name for name in table if name == EXPRESSION]
 
 

@@ -5,7 +5,7 @@ import pandas as pd
 
 from au_pipeline.corpora.au_codes import EMPTY, NUMBER
 from au_pipeline.corpora.columns import Columns, fold
-from au_pipeline.corpora.frame_table import GROUP
+from au_pipeline.corpora.frame_table import EXPRESSION, GROUP
 from au_pipeline.corpora.sheet import Sheet, quoted
 from au_pipeline.errors import UserError
 
@@ -25,6 +25,8 @@ def read_groups(sheet: Sheet, columns: Columns, names: list[str] | None, key: li
             f"{sheet.describe_columns()}. Correct the parameter corpus.groups."
         )
     used = {*columns.keys.values(), *columns.aus.values()}
+    if columns.has_aus:  # AUs may be scored by expression
+        used -= {columns.keys.get(EXPRESSION)}
     further = [position for position, name in enumerate(header) if name and position not in used]
     groups: dict[str, pd.Series] = {}
     for position in further if names is None else [header.index(fold(name)) for name in names]:

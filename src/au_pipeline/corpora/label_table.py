@@ -84,7 +84,7 @@ def _require_rows_below_header(sheet: Sheet, file_column: int) -> None:
 
 
 def _frame_table(sheet: Sheet, columns: Columns, options: ReadOptions) -> pd.DataFrame:
-    labels = _read_labels(sheet, columns, options)
+    labels = _read_aus(sheet, columns, options) | _read_expressions(sheet, columns)
     frames, in_video = read_sources(sheet, columns)
     numbers, column = np.where(in_video, WHOLE_VIDEO, 0), columns.keys.get("frame")
     if column is not None:
@@ -94,13 +94,15 @@ def _frame_table(sheet: Sheet, columns: Columns, options: ReadOptions) -> pd.Dat
         raise sheet.error(
             unplaced,
             column,
-            f"a video row has {'an expression' if EXPRESSION in labels else 'AU values'} but no frame. Give its "
+            f"a video row has {'AU values' if columns.has_aus else 'an expression'} but no frame. Give its "
             "number in a 'frame' column, or empty the labels to mark the whole video as uncoded.",
         )
+    if EXPRESSION in frames:  # beside AUs, it may describe a whole uncoded video
+        frames[EXPRESSION] = frames[EXPRESSION].where(numbers != WHOLE_VIDEO)
     return frames.assign(**read_groups(sheet, columns, options.groups, [frames["video"].to_numpy(), numbers]))
 
 
-def _read_labels(sheet: Sheet, columns: Columns, options: ReadOptions) -> dict[str, np.ndarray]:
+def _read_aus(sheet: Sheet, columns: Columns, options: ReadOptions) -> dict[str, np.ndarray]:
     if columns.aus:
         return read_au_columns(sheet, columns.aus, options.aus, options.present_from)
     if "intensity" in columns.keys:
@@ -111,6 +113,10 @@ def _read_labels(sheet: Sheet, columns: Columns, options: ReadOptions) -> dict[s
         levels = listed_levels(cells, options.aus or aus_listed(cells))
         graded = is_graded(action.level for actions in cells for action in actions or [])
         return au_labels({au: values[codes] for au, values in levels.items()}, options.present_from, graded)
+    return {}
+
+
+def _read_expressions(sheet: Sheet, columns: Columns) -> dict[str, np.ndarray]:
     if EXPRESSION in columns.keys:
         names = sheet.parse(columns.keys[EXPRESSION], lambda cell: None if fold(cell) in EMPTY else class_name(cell))
         return {EXPRESSION: names}

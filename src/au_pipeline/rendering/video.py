@@ -7,19 +7,26 @@ import av
 import cv2
 import numpy as np
 
-from au_pipeline.rendering.anatomy import draw_anatomy
+from au_pipeline.rendering.anatomy import Anatomy, draw_anatomy
 from au_pipeline.rendering.expression import express
 from au_pipeline.rendering.frame import draw_frame
-from au_pipeline.rendering.person import draw_person
+from au_pipeline.rendering.person import Person, draw_person
 from au_pipeline.rendering.staging import draw_background, draw_lights, draw_poses
 
 FRAME_RATE = 10
 
 
-def film(rng: np.random.Generator, levels: np.ndarray, size: int, path: Path) -> tuple[np.ndarray, np.ndarray]:
-    """Write a video of a new person who acts out ``levels``. Return its intensities and landmarks."""
+def cast(rng: np.random.Generator) -> tuple[Anatomy, Person]:
+    """A new person."""
     anatomy = draw_anatomy(rng)
-    person = draw_person(rng, anatomy)
+    return anatomy, draw_person(rng, anatomy)
+
+
+def film(
+    rng: np.random.Generator, actor: tuple[Anatomy, Person], levels: np.ndarray, size: int, path: Path
+) -> tuple[np.ndarray, np.ndarray]:
+    """Write a video in which the actor acts out ``levels``, in a new place. Return its intensities and landmarks."""
+    anatomy, person = actor
     background = draw_background(rng, size)
     weights, intensities = express(anatomy.vertices, levels)
     poses, lights = draw_poses(rng, len(levels)), draw_lights(rng, len(levels))

@@ -1,8 +1,93 @@
-"""Parameters."""
+"""TGAN-AFFC's parameters. Their values are in ``conf/``."""
 
 from dataclasses import dataclass
+from typing import Literal
+
+from au_pipeline.bounds import bounded
+from au_pipeline.training.settings import Schedule
+
+HeadKind = Literal["plain", "ffc", "affc"]
+STRIDE = 16  # of the encoder
+
+
+@dataclass(frozen=True)
+class NetworkSettings:
+    """The networks see the middle ``view`` of the crop's side, in grey, at ``size`` pixels."""
+
+    size: int = bounded(ge=2 * STRIDE, multiple_of=STRIDE)
+    view: float = bounded(gt=0, le=1)
+    kernel: Literal[3, 5, 7] = bounded()
+    encoder_widths: list[int] = bounded(min_length=4, max_length=4)
+    inception_blocks: int = bounded(ge=0)
+    noise_width: int = bounded(ge=0)
+    embedding_blocks: int = bounded(ge=0)
+    decoder_widths: list[int] = bounded(min_length=4, max_length=4)
+    head_width: int = bounded(ge=1)
+    dropout: float = bounded(ge=0, lt=1)
+
+    def __post_init__(self) -> None:
+        if min(self.encoder_widths + self.decoder_widths) < 4:
+            raise ValueError("widths must be at least 4")
+
+    @property
+    def code_length(self) -> int:
+        return self.encoder_widths[-1] * (self.size // STRIDE) ** 2
+
+
+@dataclass(frozen=True)
+class HeadSettings:
+    """The classifier on the expression code. A plain one has no filtering stages."""
+
+    kind: HeadKind
+    trains_encoder: bool
+    stages: int = bounded(ge=0)
+    key_width: int = bounded(ge=1)
+
+
+@dataclass(frozen=True)
+class LossWeights:
+    """``identity`` and ``expression`` are the two terms of the paper's classification loss."""
+
+    identity: float = bounded(ge=0)
+    expression: float = bounded(ge=0)
+    perceptual: float = bounded(ge=0)
+    consistency: float = bounded(ge=0)
+    head: float = bounded(gt=0)
+
+
+@dataclass(frozen=True)
+class Window:
+    """The consistency loss's windows, in pixels, and the power of each one's mean error."""
+
+    side: int = bounded(ge=1)
+    stride: int = bounded(ge=1)
+    power: float = bounded(ge=1, le=4)
+
+
+PLAIN_L1 = Window(side=1, stride=1, power=1)
+
+
+@dataclass(frozen=True)
+class DiscriminatorSteps:
+    """Each discriminator steps once in so many batches."""
+
+    face: int = bounded(ge=1)
+    expression: int = bounded(ge=1)
 
 
 @dataclass(frozen=True)
 class TganSettings:
-    pass
+    networks: NetworkSettings
+    head: HeadSettings
+    loss_weights: LossWeights
+    window: Window
+    discriminator_steps: DiscriminatorSteps
+    schedule: Schedule
+    precision: Literal["auto", "float32", "bfloat16"]
+    folds_by_picture: bool
+    identity_people: int = bounded(ge=1)
+    ablation_folds: int | None = bounded(ge=1)
+
+    def __post_init__(self) -> None:
+        if not self.window.stride <= self.window.side <= self.networks.size:
+            raise ValueError("window.side must lie between window.stride and networks.size")

@@ -5,13 +5,13 @@ from pathlib import Path
 
 import pandas as pd
 
-from au_pipeline.corpora.frame_table import EXPRESSION, SPLIT, group_columns, is_coded, label_columns, notes_of
+from au_pipeline.corpora.frame_table import label_columns, notes_of
 from au_pipeline.corpora.layouts.registry import LAYOUTS
 from au_pipeline.corpora.options import ReadOptions
 from au_pipeline.corpora.reading import read_corpus
+from au_pipeline.corpora.views import expression_labels, main_labels
 from au_pipeline.errors import UserError
 from au_pipeline.evaluation.out_of_fold import KEYS
-from au_pipeline.facs import au_columns
 from au_pipeline.pipelines.parameters import RENDERED, TABLE, AuxiliarySettings, CorpusSettings, RenderingSettings
 from au_pipeline.preparation import people
 from au_pipeline.preparation.extraction import DETAILS
@@ -53,18 +53,16 @@ def _read_aloud(source: str, path: Path, options: ReadOptions, need_labels: bool
 
 def check_files(
     rows: pd.DataFrame, corpus: CorpusSettings, preparation: PreparationSettings, shards: Path
-) -> tuple[pd.DataFrame, pd.DataFrame, list[str]]:
-    """The coded frames' labels and, apart from them, the files. Finding and cropping faces never sees a label."""
+) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame, list[str]]:
+    """Both kinds of label and, apart from them, the files. Finding and cropping faces never sees a label."""
     inspection = inspect_corpus(probe_files(rows, shards, preparation.workers), LAYOUTS.get(corpus.source))
     if inspection.errors:
         more = f" `au-pipeline check` lists all {len(inspection.errors)} errors." * (len(inspection.errors) > 1)
         raise UserError(f"{corpus.path or corpus.name}: {inspection.errors[0]}{more}")
     for warning in inspection.warnings:
         console.print(f"  {warning}")
-    rows, aus = inspection.rows, au_columns(rows)
-    kept = [name for name in rows if name[:4] in aus or name in (EXPRESSION, SPLIT)]
-    labels = rows.loc[is_coded(rows), [*KEYS, *kept, *group_columns(rows)]].reset_index(drop=True)
-    return labels, _files(rows, corpus.people, corpus.source).assign(role=people.CORPUS), inspection.warnings
+    files = _files(inspection.rows, corpus.people, corpus.source).assign(role=people.CORPUS)
+    return main_labels(inspection.rows), expression_labels(inspection.rows), files, inspection.warnings
 
 
 def _files(rows: pd.DataFrame, whose: str, source: str) -> pd.DataFrame:

@@ -17,6 +17,20 @@ def assign_folds(labels: pd.DataFrame, settings: FoldSettings, seed: int, refit:
     return folds_for(labels, settings, seed, refit)
 
 
+def split_crops(
+    crops: pd.DataFrame, labels: pd.DataFrame, expressions: pd.DataFrame
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The crops without the files that have only expressions, and the crops that have an expression."""
+    own = crops[crops["role"] == CORPUS]
+    return _beside(labels, expressions, crops), own.merge(expressions[KEYS], on=KEYS)
+
+
+def _beside(labels: pd.DataFrame, others: pd.DataFrame, frames: pd.DataFrame) -> pd.DataFrame:
+    """The frames, less the files that have only the other kind of label. Those are not even unlabelled frames."""
+    hidden = set(others["video"].unique()) - set(labels["video"].unique())
+    return frames[(frames["role"] != CORPUS) | ~frames["video"].isin(hidden)]
+
+
 def hide_test_people(crops: pd.DataFrame, labels: pd.DataFrame, folds: dict[str, Fold]) -> dict[str, pd.DataFrame]:
     """For each fold, every frame and label that it may learn from. Training is given nothing else."""
     frames = crops[crops["role"] == CORPUS].merge(labels[[*KEYS, *label_columns(labels)]], how="left", on=KEYS)
@@ -49,6 +63,22 @@ def _usable_auxiliary(crops: pd.DataFrame) -> pd.DataFrame:
 
 
 def summarise_corpus(
+    listed: pd.DataFrame,
+    faces: pd.DataFrame,
+    labels: pd.DataFrame,
+    expressions: pd.DataFrame,
+    warnings: list[str],
+    corpus: CorpusSettings,
+) -> tuple[CorpusSummary, CorpusSummary]:
+    """The corpus as the methods for AUs see it, and as those for expressions do."""
+    views = [(labels, expressions), (expressions, labels)]
+    main, other = (
+        _summarise(_beside(*view, listed), _beside(*view, faces), view[0], warnings, corpus) for view in views
+    )
+    return main, other
+
+
+def _summarise(
     listed: pd.DataFrame, faces: pd.DataFrame, labels: pd.DataFrame, warnings: list[str], corpus: CorpusSettings
 ) -> CorpusSummary:
     is_corpus, sources = listed["role"] == CORPUS, listed.groupby("role")["source"].first()

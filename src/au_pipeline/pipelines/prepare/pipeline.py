@@ -22,17 +22,23 @@ def create_cropping(files: str, recipe: str) -> Pipeline:
             Node(
                 corpus_nodes.check_files,
                 ["label_rows", "params:corpus", *_SHARDS],
-                ["labels", "corpus_files", "corpus_warnings"],
+                ["labels", "expression_labels", "corpus_files", "corpus_warnings"],
                 name="check_files",
             ),
             Node(face_nodes.extract_frames, files, "frames", name="extract_frames"),
             Node(face_nodes.find_faces, ["frames", recipe, *_SHARDS], "faces", name="find_and_track_faces"),
             Node(face_nodes.align_faces, ["faces", recipe, *_SHARDS], "aligned_faces", name="align_faces"),
-            Node(face_nodes.store_crops, ["aligned_faces", recipe, *_SHARDS], "crop_store", name="store_crops"),
+            Node(face_nodes.store_crops, ["aligned_faces", recipe, *_SHARDS], "all_crops", name="store_crops"),
+            Node(
+                fold_nodes.split_crops,
+                ["all_crops", "labels", "expression_labels"],
+                ["crop_store", "expression_crops"],
+                name="split_crops_by_kind_of_label",
+            ),
             Node(
                 fold_nodes.summarise_corpus,
-                [files, "aligned_faces", "labels", "corpus_warnings", "params:corpus"],
-                "corpus_summary",
+                [files, "aligned_faces", "labels", "expression_labels", "corpus_warnings", "params:corpus"],
+                ["corpus_summary", "expression_summary"],
                 name="summarise_corpus",
             ),
         ]

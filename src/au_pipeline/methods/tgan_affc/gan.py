@@ -1,0 +1,109 @@
+"""The GAN with its heads, and one step of their training."""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from au_pipeline.methods.tgan_affc.heads import PlainHead, create_head
+from au_pipeline.methods.tgan_affc.losses import transfer_and_return
+from au_pipeline.methods.tgan_affc.networks import Classifier, Encoder, Generator
+from au_pipeline.methods.tgan_affc.settings import HeadKind, NetworkSettings, TganSettings
+
+_BETAS = (0.5, 0.999)
+
+
+class Batch(NamedTuple):
+    faces: Tensor
+    people: Tensor
+    expressions: Tensor
+    classes: Tensor
+
+
+class Losses(NamedTuple):
+    """``terms`` are the generator's, under the names of their weights, and the heads' sum."""
+
+    terms: dict[str, Tensor]
+    face_discriminator: Tensor
+
+
+def discriminator(settings: NetworkSettings, classes: int) -> Classifier:
+    return Classifier(Encoder(settings), PlainHead(settings, classes))
+
+
+def adam(network: nn.Module, settings: TganSettings) -> torch.optim.Optimizer:
+    return torch.optim.Adam(network.parameters(), settings.schedule.learning_rate, _BETAS, fused=True)
+
+
+class Gan(nn.Module):
+    """Several ``kinds`` of head can share one GAN, so long as none of them trains its encoder."""
+
+    def __init__(self, settings: TganSettings, classes: int, kinds: Sequence[HeadKind]) -> None:
+        super().__init__()
+        self.settings, networks = settings, settings.networks
+        self.generator = Generator(networks)
+        self.face_discriminator = discriminator(networks, settings.identity_people + 1)  # the last is "generated"
+        self.expression_discriminator = discriminator(networks, classes)
+        self.heads = nn.ModuleDict(
+            {kind: create_head(networks, replace(settings.head, kind=kind), classes) for kind in kinds}
+        )
+
+    def model(self, kind: HeadKind) -> Classifier:
+        """All that prediction needs."""
+        return Classifier(self.generator.expression_encoder, self.heads[kind])
+
+    def losses(self, batch: Batch) -> Losses:
+        painted, code, consistency = transfer_and_return(
+            self.generator, batch.faces, batch.expressions, self.settings.window
+        )
+        critic = self.face_discriminator
+        real_features, painted_features = critic.encoder(batch.faces), critic.encoder(painted)
+        real_logits, painted_logits = critic.head(real_features), critic.head(painted_features)
+        code = code if self.settings.head.trains_encoder else code.detach()
+        terms = {
+            "identity": F.cross_entropy(painted_logits, batch.people),
+            "expression": F.cross_entropy(self.expression_discriminator(painted), batch.classes),
+            "perceptual": F.mse_loss(painted_features, real_features.detach()),
+            "consistency": consistency,
+            "head": torch.stack([F.cross_entropy(head(code), batch.classes) for head in self.heads.values()]).sum(),
+        }
+        generated = torch.full_like(batch.people, self.settings.identity_people)
+        return Losses(terms, F.cross_entropy(real_logits, batch.people) + F.cross_entropy(painted_logits, generated))
+
+
+class GanStep:
+    """The generator and heads step against the discriminators, and then those step on the same pictures."""
+
+    def __init__(self, gan: Gan, autocast: Callable[[], AbstractContextManager[Any]]) -> None:
+        self.gan, self.autocast = gan, autocast
+        self.parts: dict[str, nn.Module] = {
+            "generator": nn.ModuleList([gan.generator, gan.heads]),
+            "face": gan.face_discriminator,
+            "expression": gan.expression_discriminator,
+        }
+        self.optimisers = {name: adam(part, gan.settings) for name, part in self.parts.items()}
+
+    def __call__(self, batch: Batch, index: int) -> dict[str, Tensor]:
+        settings = self.gan.settings
+        with self.autocast():
+            terms, face_loss = self.gan.losses(batch)
+            total = torch.stack([getattr(settings.loss_weights, name) * term for name, term in terms.items()]).sum()
+            due = {"generator": total}
+            if index % settings.discriminator_steps.face == 0:
+                due["face"] = face_loss
+            if index % settings.discriminator_steps.expression == 0:
+                due["expression"] = F.cross_entropy(self.gan.expression_discriminator(batch.expressions), batch.classes)
+        self.descend(due)
+        return {"loss": total, "face_discriminator_loss": face_loss} | {f"{n}_loss": term for n, term in terms.items()}
+
+    def descend(self, losses: dict[str, Tensor]) -> None:
+        """Step each named part down its own loss. The losses share one graph, so no weight moves before the last."""
+        self.gan.zero_grad()
+        for name, loss in losses.items():
+            loss.backward(inputs=list(self.parts[name].parameters()), retain_graph=True)
+        for name in losses:
+            self.optimisers[name].step()
