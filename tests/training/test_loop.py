@@ -7,6 +7,7 @@ from torch import nn
 
 from au_pipeline.errors import UserError
 from au_pipeline.training.batches import batch_rows
+from au_pipeline.training.checkpoints import load_tensors
 from au_pipeline.training.loop import Loop, Stage, descend, rate_factor
 from au_pipeline.training.losses import au_loss
 from au_pipeline.training.settings import Schedule
@@ -76,3 +77,17 @@ def test_the_au_loss_skips_unknown_labels_and_weighs_aus_alike():
     loss.backward()
     assert loss.item() == pytest.approx((math.log(2) + math.log(4 / 3)) / 2)
     assert not logits.grad[labels.isnan()].any()
+
+
+def test_ruined_weights_never_replace_the_last_good_checkpoint(tmp_path):
+    class Ruined(Slide):
+        def step(self, index):
+            logged = super().step(index)
+            if index == 2:  # this step's loss is still a number
+                self.product[0].data.fill_(math.nan)
+            return logged
+
+    with pytest.raises(UserError, match=r"last good checkpoint, of step 2, is kept as .*checkpoint"):
+        Loop("Slide", Ruined([0.2, 0.3]), Schedule(3, 1, None, 2, 1.0), tmp_path / "checkpoint").run(0, 0)
+    tensors, progress = load_tensors(tmp_path / "checkpoint")
+    assert progress["steps_done"] == 2 and tensors["networks/0"] < 0

@@ -105,10 +105,16 @@ class Loop:
             self._sums[name] = value.detach() + self._sums.get(name, 0)
 
     def _finite_sums(self) -> dict[str, float]:
+        """Every save and epoch passes here first. A step can ruin the weights while its own loss is still a number."""
         sums = {name: float(total) for name, total in self._sums.items()}
-        if not math.isfinite(sums.get("loss", 0)):
-            raise UserError(f"{self.title}: the loss is no longer a number. Lower the stage's learning_rate.")
-        return sums
+        weights = self.stage.networks.parameters()
+        if math.isfinite(sums.get("loss", 0)) and all(values.isfinite().all() for values in weights):
+            return sums
+        saved = f"The last good checkpoint, of step {self.progress.steps_done:,}, is kept as {self.checkpoint}."
+        raise UserError(
+            f"{self.title}: the loss is no longer a number. Lower the stage's learning_rate. "
+            + (saved if self.checkpoint.exists() else "No checkpoint had been saved yet.")
+        )
 
     def _close_epoch(self, epoch: int) -> None:
         means = {name: total / self.epoch_steps for name, total in self._finite_sums().items()}
