@@ -5,4 +5,5 @@ corpus:
   classes: [anger, disgust, fear, happiness, neutral, sadness, surprise]
 auxiliary:
   landmarks: null
-  identity: null
+  identity: null  # the paper has casia_webface:DIR
+  most_identities: 100

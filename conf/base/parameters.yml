@@ -26,7 +26,8 @@ corpus:
 # People without labels: rendered, the path of a table, or CORPUS:DIR, such as afew_va:/data/AFEW-VA.
 auxiliary:
   landmarks: rendered  # for the PI generator; null uses each fold's training people
-  identity: rendered   # for the identity encoder; likewise
+  identity: rendered   # for the identity encoder and TGAN-AFFC's identity branch; likewise
+  most_identities: null  # prepares only the first so many of those people
   verification: null   # pairs on which to score the identity encoder: lfw:DIR
   unlabelled: null     # more frames for DF's pool, such as disfa:DIR
   validation_share: 0.15

@@ -4,4 +4,5 @@ corpus:
   source: rafdb
 auxiliary:
   landmarks: null
-  identity: null
+  identity: null  # the paper has casia_webface:DIR
+  most_identities: 100

@@ -13,7 +13,7 @@ from au_pipeline.errors import UserError
 @click.argument("clip", type=PATH)
 @output_option("A .json file.")
 @scoring_options
-def baseline(clip: Path, output: Path, model: Path | None, workers: int | None, gpu: bool, **options: Any) -> None:
+def baseline(clip: Path, output: Path, model: tuple[Path, ...], workers: int | None, gpu: bool, **options: Any) -> None:
     """Measure one person's neutral face, for predict --baseline.
 
     CLIP is a video or a picture of that person at rest. The baseline holds for this model only.

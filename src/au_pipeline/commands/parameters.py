@@ -35,7 +35,13 @@ def output_option(meaning: str) -> Callable[..., Any]:
 def scoring_options(command: Callable[..., Any]) -> Callable[..., Any]:
     """The model, and which frames and faces it is to score."""
     options = [
-        click.option("--model", metavar="DIR", type=PATH, help="The model folder that a training run prints."),
+        click.option(
+            "--model",
+            metavar="DIR",
+            type=PATH,
+            multiple=True,
+            help="The model folder that a training run prints. Give it twice for AUs and expressions.",
+        ),
         click.option("--start", metavar="TIME", type=seconds, default="0", help="Begin here: seconds, or M:SS."),
         click.option("--end", metavar="TIME", type=seconds, help="Stop before this time."),
         click.option("--fps", metavar="N", type=float, help="Score at most this many frames a second."),

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 @click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=PATH)
 @output_option("A .csv or .parquet file for one table, or a folder for a table an input. A folder resumes.")
 @scoring_options
-@click.option("--smooth", metavar="SECONDS", type=seconds, default="0", help="Average AUs over a window this long.")
+@click.option("--smooth", metavar="SECONDS", type=seconds, default="0", help="Average scores over a window this long.")
 @click.option(
     "--baseline",
     metavar="FILE|START-END",
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     help="Whose column names and conventions to write.",
 )
 @click.option("--parquet", is_flag=True, help="Fill the folder with Parquet tables instead of CSV.")
-@click.option("--events", is_flag=True, help="Also write each AU's and blink's onset, peak and offset.")
+@click.option("--events", is_flag=True, help="Also write each AU's, expression's and blink's onset and offset.")
 @click.option("--elan", is_flag=True, help="Also write the events as an ELAN file for each video.")
 @click.option(
     "--shortest-event",
@@ -41,14 +41,14 @@ if TYPE_CHECKING:
     type=seconds,
     default="0.1",
     show_default=True,
-    help="Drop briefer AU events.",
+    help="Drop briefer events, except blinks.",
 )
 @click.option("--summary", is_flag=True, help="Also write a row of means and counts for each face of each input.")
 @click.option("--thumbnails", is_flag=True, help="Also save a picture of each face, named by its face_id.")
 def predict(
-    inputs: tuple[Path, ...], output: Path, model: Path | None, workers: int | None, gpu: bool, **settings: Any
+    inputs: tuple[Path, ...], output: Path, model: tuple[Path, ...], workers: int | None, gpu: bool, **settings: Any
 ) -> None:
-    """Score the action units of every face in videos, pictures and folders.
+    """Score the action units or expressions of every face in videos, pictures and folders.
 
     The table has a row for each face in each frame, and one with success 0 for a frame that has none.
     Folders are searched at any depth. Exits with 1 if some files could not be read; the rest are done.
@@ -67,9 +67,8 @@ def predict(
     if outputs.parquet and is_one_table(output) and output.suffix.lower() != ".parquet":
         raise UserError(f"--parquet does not go with {output}. Name a .parquet file or a folder.")
     detector = Detector.load(model, workers=workers, gpu=gpu)
-    if outputs.format == "openface" and not any(
-        name.endswith("_intensity") for name in detector.model.manifest.outputs
-    ):
+    aus, columns = detector.model.manifest.thresholds, detector.model.manifest.outputs
+    if outputs.format == "openface" and aus and not any(f"{au}_intensity" in columns for au in aus):
         console.print("This model has not learned intensities, so the table has AU columns in _c and none in _r.")
     tally = predict_files(detector, list(inputs), files, output, options, outputs)
 

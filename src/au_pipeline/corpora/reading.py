@@ -25,9 +25,8 @@ def read_corpus(source: str, path: Path, options: ReadOptions, need_labels: bool
     if options.classes and EXPRESSION in frames:
         wanted = frames[EXPRESSION].isin([class_name(name) for name in options.classes]) | frames[EXPRESSION].isna()
         notes += [f"{(~wanted).sum():,} pictures of no class in corpus.classes were left out."] * (not wanted.all())
-        frames = frames.assign(expression=frames[EXPRESSION].where(wanted))[
-            wanted | frames[au_columns(frames)].notna().any(axis=1)
-        ]
+        has_aus = frames[au_columns(frames)].notna().any(axis=1)
+        frames = frames.assign(expression=frames[EXPRESSION].where(wanted))[wanted | has_aus]
     if frames.empty:
         raise UserError(f"Nothing is left of {path}. {' '.join(notes)} Check the copy, and corpus.classes.")
     framing = CROPPED if options.cropped else layout.framing if layout else SCENE

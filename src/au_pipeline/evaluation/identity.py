@@ -56,8 +56,8 @@ def _held_out_accuracy(
     return float(np.mean(accuracies))
 
 
-def probe_identity(vectors: np.ndarray, identities: np.ndarray, subjects: np.ndarray) -> pd.DataFrame:
-    """Per person, how often a linear classifier names them from a vector, and its overlap with ``identities``.
+def probe_identity(vectors: np.ndarray, identities: np.ndarray | None, subjects: np.ndarray) -> pd.DataFrame:
+    """Per person, how often a linear classifier names them from a vector, and its overlap with any ``identities``.
 
     Rows are in time order. The classifier learns from the first half of each person's rows and is scored on
     the second. The table is empty unless two people have two rows.
@@ -65,12 +65,14 @@ def probe_identity(vectors: np.ndarray, identities: np.ndarray, subjects: np.nda
     groups = [rows for rows in pd.Series(subjects).groupby(subjects).indices.values() if len(rows) > 1]
     halves = [np.array_split(rows, 2) for rows in groups[:_PROBE_PEOPLE]]
     if len(halves) < 2:
-        return pd.DataFrame({"identity_probe": [], "identity_chance": [], "identity_cosine": []})
+        names = ["identity_probe", "identity_chance", *["identity_cosine"] * (identities is not None)]
+        return pd.DataFrame(columns=names, dtype=float)
     fit, held = (np.concatenate(rows) for rows in zip(*halves, strict=True))
     probe = make_pipeline(StandardScaler(), RidgeClassifier(alpha=_PROBE_RIDGE)).fit(vectors[fit], subjects[fit])
     scores = {
         "identity_probe": probe.predict(vectors[held]) == subjects[held],
         "identity_chance": 1 / len(halves),
-        "identity_cosine": np.abs((normalize(vectors[held]) * normalize(identities[held])).sum(axis=1)),
     }
+    if identities is not None:
+        scores["identity_cosine"] = np.abs((normalize(vectors[held]) * normalize(identities[held])).sum(axis=1))
     return pd.DataFrame(scores).groupby(subjects[held]).mean()

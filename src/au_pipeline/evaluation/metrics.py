@@ -6,19 +6,17 @@ import numpy as np
 import pandas as pd
 
 from au_pipeline.corpora.frame_table import GROUP, group_columns
+from au_pipeline.evaluation.bootstrap import ratio, resample, summarise
+from au_pipeline.evaluation.class_metrics import score_classes
+from au_pipeline.evaluation.out_of_fold import TRUE_EXPRESSION
 from au_pipeline.facs import au_columns
 
-RESAMPLES = 1000
 _CELLS_AT_ONCE = 4_000_000
-
-
-def _ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
-    return np.divide(top, bottom, out=np.full(np.shape(top), np.nan), where=bottom > 0)
 
 
 def f1_from_counts(hits: np.ndarray, false_alarms: np.ndarray, misses: np.ndarray) -> np.ndarray:
     """F1; NaN where nothing is present and nothing is called present."""
-    return _ratio(2 * hits, 2 * hits + false_alarms + misses)
+    return ratio(2 * hits, 2 * hits + false_alarms + misses)
 
 
 def weighted_f1(called: np.ndarray, truth: np.ndarray, person: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -37,28 +35,24 @@ def weighted_auc(score: np.ndarray, truth: np.ndarray, person: np.ndarray, weigh
         running = np.pad(block[negative_people].cumsum(axis=0), ((1, 0), (0, 0)))
         positive = block[person[truth]]
         wins = (positive * (running[below] + running[up_to])).sum(axis=0) / 2
-        areas.append(_ratio(wins, positive.sum(axis=0) * running[-1]))
+        areas.append(ratio(wins, positive.sum(axis=0) * running[-1]))
     return np.concatenate(areas)
-
-
-def _resample(people: int, seed: int) -> np.ndarray:
-    """How often each person is drawn, a column a resample. Column 0 has everyone once: the score itself."""
-    draws = np.random.default_rng(seed).multinomial(people, [1 / people] * people, RESAMPLES)
-    return np.column_stack([np.ones(people, int), draws.T])
 
 
 def mean_over_people(scores: pd.DataFrame, seed: int) -> dict[str, Any]:
     """The mean and interval of each column of a table that has a row a person."""
     if scores.empty:
-        return _summarise({name: np.array([np.nan]) for name in scores})
-    weights = _resample(len(scores), seed) / len(scores)
-    return _summarise({name: scores[name].to_numpy() @ weights for name in scores})
+        return summarise({name: np.array([np.nan]) for name in scores})
+    weights = resample(len(scores), seed) / len(scores)
+    return summarise({name: scores[name].to_numpy() @ weights for name in scores})
 
 
 def score_predictions(predictions: pd.DataFrame, seed: int) -> dict[str, Any]:
-    """``mean`` and ``per_au`` scores of pooled out-of-fold rows. A score that is undefined is None."""
+    """``mean`` and ``per_au`` scores of pooled out-of-fold rows, or those of expressions. An undefined one is None."""
+    if TRUE_EXPRESSION in predictions:
+        return score_classes(predictions, seed)
     person, people = pd.factorize(predictions["subject"], sort=True)
-    weights = _resample(len(people), seed)
+    weights = resample(len(people), seed)
     samples, per_au = {}, {}
     for au in au_columns(predictions):
         known = predictions[f"{au}_true"].notna().to_numpy()
@@ -71,12 +65,12 @@ def score_predictions(predictions: pd.DataFrame, seed: int) -> dict[str, Any]:
             "auc": weighted_auc(probability, *sample),
             "baseline_f1": weighted_f1(np.ones_like(truth), *sample),
         }
-        per_au[au] = _summarise(samples[au]) | {"frames": len(truth), "positives": int(truth.sum())}
+        per_au[au] = summarise(samples[au]) | {"frames": len(truth), "positives": int(truth.sum())}
     means = {
         name: pd.DataFrame({au: scores[name] for au, scores in samples.items()}).mean(axis=1).to_numpy()
         for name in next(iter(samples.values()))
     }
-    return {"mean": _summarise(means), "per_au": per_au}
+    return {"mean": summarise(means), "per_au": per_au}
 
 
 def score_groups(predictions: pd.DataFrame, seed: int) -> dict[str, dict[str, Any]]:
@@ -92,15 +86,6 @@ def score_groups(predictions: pd.DataFrame, seed: int) -> dict[str, dict[str, An
 def _score_group(rows: pd.DataFrame, seed: int) -> dict[str, Any]:
     people, scores = rows["subject"].nunique(), score_predictions(rows, seed)
     if people < 2:  # every resample is the same person
-        for summary in (scores["mean"], *scores["per_au"].values()):
+        for summary in (scores["mean"], *scores["per_au"].values(), *scores.get("per_class", {}).values()):
             summary.update({name: None for name in summary if name.endswith("_interval")})
     return {"people": people, "frames": len(rows), **scores}
-
-
-def _summarise(samples: dict[str, np.ndarray]) -> dict[str, Any]:
-    summary: dict[str, Any] = {}
-    for name, values in samples.items():
-        resampled = values[1:][~np.isnan(values[1:])]
-        summary[name] = None if np.isnan(values[0]) else float(values[0])
-        summary[f"{name}_interval"] = np.percentile(resampled, [2.5, 97.5]).tolist() if len(resampled) else None
-    return summary

@@ -37,7 +37,8 @@ def as_text(name: str) -> str:
 
 
 def _numbers(name: str, values: np.ndarray) -> pa.Array:
-    kind = np.int8 if name.endswith(("_present", "_c")) else _TYPES.get(name, np.float32)
+    is_flag = name.startswith("AU") and name.endswith(("_present", "_c"))
+    kind = np.int8 if is_flag else _TYPES.get(name, np.float32)
     filled = ~np.isnan(values)
     return _array(pa.from_numpy_dtype(kind), filled, np.where(filled, values, 0).astype(kind))
 

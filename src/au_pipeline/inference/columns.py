@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from au_pipeline.bundle.classes import EXPRESSION, class_columns
 from au_pipeline.faces.eyes import eye_openness, gaze
 from au_pipeline.faces.face import Face
 from au_pipeline.faces.pose import head_rotation, pose_angles
@@ -52,6 +53,7 @@ class Columns:
         self.names = [*_FIRST, *outputs, *presence, *(LANDMARKS if landmarks else [])]
         self.outputs = slice(len(_FIRST), len(_FIRST) + len(outputs))
         self.au_places = np.array([self.names.index(au) for au in self.aus], int)
+        self._classes = class_columns(outputs)
         self._presence = slice(self.outputs.stop, self.outputs.stop + len(presence))
         self._thresholds = np.array([thresholds[au] for au in self.aus])
         self._landmarks = landmarks
@@ -77,4 +79,10 @@ class Columns:
         rows[:, self._presence] = rows[:, self.au_places] >= self._thresholds
 
     def by_name(self, rows: np.ndarray) -> dict[str, np.ndarray]:
-        return dict(zip(self.names, rows.T, strict=True))
+        """The columns and, before the classes' probabilities, the name of the likeliest."""
+        cells = list(zip(self.names, rows.T, strict=True))
+        if places := [self.names.index(column) for column in self._classes]:
+            names = np.array(list(self._classes.values()), object)[rows[:, places].argmax(axis=1)]
+            names[rows[:, SUCCESS] == 0] = None
+            cells.insert(places[0], (EXPRESSION, names))
+        return dict(cells)

@@ -1,4 +1,4 @@
-"""One call from a video, a picture, a folder or a camera to action units."""
+"""One call from a video, a picture, a folder or a camera to action units and expressions."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from au_pipeline.bundle.combined import Combined
 from au_pipeline.bundle.model import Model
 from au_pipeline.errors import UserError
 from au_pipeline.faces.models import prepare_face_models
@@ -38,7 +39,7 @@ class Result:
 
 
 class Detector:
-    """Finds faces and scores their action units with a model bundle.
+    """Finds faces and scores their action units, expressions or both with model bundles.
 
     The methods take the attributes of :class:`~au_pipeline.inference.options.Options` as keywords.
 
@@ -53,17 +54,21 @@ class Detector:
         self.workers = workers or usable_cores()
 
     @classmethod
-    def load(cls, model: str | Path | None = None, *, workers: int | None = None, gpu: bool = True) -> "Detector":
-        """Open the bundle in the folder ``model``, and fetch the face models if this is their first use.
+    def load(
+        cls, model: str | Path | Sequence[str | Path] | None = None, *, workers: int | None = None, gpu: bool = True
+    ) -> "Detector":
+        """Open the bundle in the folder ``model``, or several, and fetch the face models on their first use.
 
         ``workers`` is how many cores to use, by default all. The bundle runs on a GPU if onnxruntime has one.
         """
-        if model is None:
+        folders = [model] if isinstance(model, str | Path) else model
+        if not folders:
             raise UserError(
                 "No model was given, and none ships with this release. Train one with `make run`, then give "
                 "the model folder that it prints: `--model DIR`, or `Detector.load(DIR)`."
             )
-        detector = cls(Model(Path(model).expanduser(), gpu=gpu), workers)
+        models = [Model(Path(folder).expanduser(), gpu=gpu) for folder in folders]
+        detector = cls(models[0] if len(models) == 1 else Combined(models), workers)
         prepare_face_models()
         return detector
 
@@ -106,10 +111,17 @@ class Detector:
 
     def baseline(self, path_or_array: Input, **options: Any) -> Baseline:
         """One person's scores at rest, to save or to pass as ``baseline``."""
+        self._require_aus()
         return self.scorer(Options(**options)).measure_baseline(Source(path_or_array))
 
     def scorer(self, options: Options) -> Scorer:
+        if options.baseline is not None:
+            self._require_aus()
         return Scorer(self.model, options, threaded=self.workers > 1).with_baseline()
+
+    def _require_aus(self) -> None:
+        if not self.model.manifest.thresholds:
+            raise UserError(f"A baseline corrects AUs, and {self.model.folder} predicts none. Add a model that does.")
 
 
 def _sources(given: Input | Sequence[Input], frame_rate: float) -> dict[str, Source]:

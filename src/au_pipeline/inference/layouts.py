@@ -5,11 +5,14 @@ from collections.abc import Callable
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+from au_pipeline.bundle.classes import EXPRESSION, class_columns
 from au_pipeline.facs import au_columns
 from au_pipeline.inference.columns import BOX, FRAME_SIZE, LANDMARKS
 
 # Columns by name. Numbers are floats with NaN for an empty cell, and text is an array of objects.
 Cells = dict[str, np.ndarray]
+
+_PYFEAT_CLASSES = ("anger", "disgust", "fear", "happiness", "sadness", "surprise", "neutral")
 
 
 def _ours(cells: Cells) -> Cells:
@@ -30,6 +33,7 @@ def _openface(cells: Cells) -> Cells:
         **{f"{au}_r": cells[f"{au}_intensity"] for au in aus if f"{au}_intensity" in cells},
         **{f"{au}_c": cells[f"{au}_present"] for au in aus},
         "AU45_c": cells.get("AU45_present", cells["blink"]),
+        **{name: values for name, values in cells.items() if name.startswith(EXPRESSION)},
         "input": cells["input"],
     }
 
@@ -54,6 +58,7 @@ def _pyfeat(cells: Cells) -> Cells:
         "Roll": np.radians(-cells["roll"]),
         "Yaw": np.radians(-cells["yaw"]),
         **{au: cells[au] for au in au_columns(cells)},
+        **{name if name in _PYFEAT_CLASSES else column: cells[column] for column, name in class_columns(cells).items()},
         "gaze_pitch": gaze_pitch,
         "gaze_yaw": gaze_yaw,
         "gaze_angle": np.arccos(np.cos(gaze_pitch) * np.cos(gaze_yaw)),

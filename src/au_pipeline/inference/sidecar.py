@@ -30,6 +30,7 @@ def describe_run(scorer: Scorer, outputs: dict[str, Any]) -> Record:
         | {"sha256": model.digest},
         "settings": asdict(scorer.options) | outputs,
         "model_folder": str(model.folder.absolute()),
+        "further_model_folders": [str(one.folder.absolute()) for one in getattr(model, "members", [])[1:]],
         "device": model.device,
     }
     return json.loads(json.dumps(record))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 import pyarrow as pa
 from pyarrow import csv
 
+from au_pipeline.bundle.classes import EXPRESSION
 from au_pipeline.errors import UserError
 
 if TYPE_CHECKING:
@@ -37,13 +38,28 @@ class TableWriter:
         if self._sink is None:
             file = self._open_things.enter_context(self._path.open("wb"))
             if self._is_csv:
-                sink = csv.CSVWriter(file, table.schema, write_options=csv.WriteOptions(quoting_header="none"))
+                sink = csv.CSVWriter(file, table.schema, write_options=_csv_options(table.column_names))
             else:
                 from pyarrow import parquet  # slow to import
 
                 sink = parquet.ParquetWriter(file, table.schema)
             self._sink = self._open_things.enter_context(sink)
-        self._sink.write_table(table)
+        self._sink.write_table(
+            _with_inert_classes(table) if self._is_csv and EXPRESSION in table.schema.names else table
+        )
+
+
+def _csv_options(names: list[str]) -> csv.WriteOptions:
+    """The header is bare, unless a class's name would break it."""
+    return csv.WriteOptions(quoting_header="needed" if re.search(r'[,"\r\n]', "".join(names)) else "none")
+
+
+def _with_inert_classes(table: pa.Table) -> pa.Table:
+    """An apostrophe keeps a spreadsheet from taking a class's name for a formula."""
+    from pyarrow import compute  # slow to import
+
+    names = compute.replace_substring_regex(table[EXPRESSION], f"^({_FORMULA_START.pattern})", r"'\1")
+    return table.set_column(table.schema.get_field_index(EXPRESSION), EXPRESSION, names)
 
 
 def name_in_table(file: Path, suffix: str) -> str:
@@ -55,7 +71,9 @@ def read_table(path: Path) -> "pd.DataFrame":
     import pandas as pd
 
     try:
-        return pd.read_parquet(path) if path.suffix.lower() == ".parquet" else pd.read_csv(path, dtype={"input": str})
+        if path.suffix.lower() == ".parquet":
+            return pd.read_parquet(path)
+        return pd.read_csv(path, dtype=dict.fromkeys(["input", EXPRESSION], str))
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or "it is not a CSV or Parquet table"
         raise UserError(f"Cannot read {path}: {cause}. Give a table that `au-pipeline predict` wrote.") from error

@@ -7,11 +7,12 @@ from typing import Any
 from omegaconf import OmegaConf
 from rich.console import Console
 
-from au_pipeline.corpora.frame_table import notes_of
+from au_pipeline.corpora.frame_table import EXPRESSION, notes_of
 from au_pipeline.corpora.layouts.registry import LAYOUTS
 from au_pipeline.corpora.reading import read_corpus
 from au_pipeline.errors import UserError
 from au_pipeline.evaluation.folds import folds_for
+from au_pipeline.facs import au_columns
 from au_pipeline.files import atomic_path
 from au_pipeline.pipelines.configuration import LOADER_ARGS, ConfigLoader, typed_parameters
 from au_pipeline.pipelines.parameters import Parameters
@@ -71,8 +72,11 @@ def _describe(path: Path, parameters: Parameters, screen: Console) -> Inspection
     with tempfile.TemporaryDirectory() as scratch:
         inspection = inspect_corpus(probe_files(rows, Path(scratch), parameters.preparation.workers), layout)
     screen.print(*content_lines(inspection.rows, published), sep="\n")
-    if table := label_table(inspection.rows, published):
-        print_table(table, screen, has_total=False)
+    # label_table shows one kind of label, so each is given its own rows.
+    views = [inspection.rows.drop(columns=EXPRESSION, errors="ignore"), inspection.rows.drop(columns=au_columns(rows))]
+    if tables := [table for view in views if (table := label_table(view, published))]:
+        for table in tables:
+            print_table(table, screen, has_total=False)
         try:
             folds_for(inspection.rows, parameters.folds, parameters.seed, parameters.refit)
         except UserError as error:

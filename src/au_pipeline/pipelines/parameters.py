@@ -60,6 +60,7 @@ class AuxiliarySettings:
     identity: str | None
     verification: str | None
     unlabelled: str | None
+    most_identities: int | None = bounded(ge=2)
     validation_share: float = bounded(gt=0, lt=1)
 
 

@@ -14,10 +14,12 @@ from au_pipeline import __version__
 from au_pipeline.pipelines.tracking_store import open_store
 from au_pipeline.training.trained import Trained
 
+_LONGEST_KEY = 100
+
 
 def _flatten(values: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     for key, value in values.items():
-        name = prefix + re.sub(r"[^\w.-]", "_", key)  # MLflow refuses other characters
+        name = prefix + re.sub(r"[^\w.-]", "_", key)[:_LONGEST_KEY]  # MLflow refuses other characters
         yield from _flatten(value, f"{name}.") if isinstance(value, dict) else [(name, value)]
 
 
@@ -63,6 +65,8 @@ class TrackedRun:
         scores = [
             *_numbers(metrics["mean"]),
             *_numbers(metrics["per_au"], "per_au."),
+            *_numbers(metrics.get("per_class", {}), "per_class."),
+            *_numbers(metrics.get("transfers", {}), "transfers."),
             *_numbers(metrics.get("auxiliary", {})),
         ]
         for row, variant in metrics.get("variants", {}).items():

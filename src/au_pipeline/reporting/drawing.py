@@ -1,4 +1,4 @@
-"""One frame with its faces' boxes, pose and gaze, beside a panel of AU bars."""
+"""One frame with its faces' boxes, pose and gaze, beside a panel with a bar for each score."""
 
 import math
 from typing import Any
@@ -6,7 +6,6 @@ from typing import Any
 import cv2
 import numpy as np
 
-from au_pipeline.facs import au_title
 from au_pipeline.inference.columns import BOX, LANDMARKS
 
 Row = dict[str, Any]
@@ -20,18 +19,25 @@ _LABEL_LINES, _BAR_LINES = 8.2, 4.6  # widths, in line heights
 _FONT = cv2.FontFace("sans")
 
 
+def shown_key(score: str) -> str:
+    """Where a face's row says whether the bar is lit."""
+    return f"shown:{score}"
+
+
 class Canvas:
     """Draws frames of one shape, with bars for up to ``slots`` faces at a time."""
 
-    def __init__(self, shape: tuple[int, ...], aus: list[str], thresholds: dict[str, float], slots: int) -> None:
+    def __init__(
+        self, shape: tuple[int, ...], titles: dict[str, str], thresholds: dict[str, float], slots: int
+    ) -> None:
         self.height = min(max(shape[0], _LEAST_HEIGHT), _MOST_HEIGHT) // 2 * 2  # H.264 needs even sides
         self._picture_width = max(1, round(shape[1] * self.height / shape[0]))
-        self._aus, self._thresholds, self._slots = aus, thresholds, slots
-        self._line = self.height / max(len(aus) + 3, 20)
+        self._scores, self._thresholds, self._slots = list(titles), thresholds, slots
+        self._line = self.height / max(len(titles) + 3, 20)
         self.width = math.ceil((self._picture_width + self._line * (_LABEL_LINES + slots * _BAR_LINES)) / 2) * 2
         self._blank = np.full((self.height, self.width, 3), _PANEL, np.uint8)
-        for place, au in enumerate(aus):
-            self._write(self._blank, au_title(au), (self._picture_width + self._line / 2, self._y(place)), _WHITE)
+        for place, title in enumerate(titles.values()):
+            self._write(self._blank, title, (self._picture_width + self._line / 2, self._y(place)), _WHITE)
 
     def draw(self, picture: np.ndarray, caption: str, faces: list[Row]) -> np.ndarray:
         canvas, scale = self._blank.copy(), self.height / picture.shape[0]
@@ -69,12 +75,12 @@ class Canvas:
     def _draw_bars(self, canvas: np.ndarray, face: Row, left: float) -> None:
         self._write(canvas, f"face {face['face_id']:.0f}", (left, self._line), _colour(face))
         length = self._line * (_BAR_LINES - 0.5)
-        for place, au in enumerate(self._aus):
+        for place, score in enumerate(self._scores):
             top, bottom = self._y(place) - self._line * 0.55, self._y(place)
-            for share, shade in ((1, _TROUGH), (face[au], _colour(face) if face[f"{au}_present"] else _DIM)):
+            for share, shade in ((1, _TROUGH), (face[score], _colour(face) if face[shown_key(score)] else _DIM)):
                 cv2.rectangle(canvas, _point((left, top)), _point((left + length * share, bottom)), shade, -1)
-            if au in self._thresholds:
-                x = left + length * self._thresholds[au]
+            if score in self._thresholds:
+                x = left + length * self._thresholds[score]
                 cv2.line(canvas, _point((x, top - 1)), _point((x, bottom + 1)), _WHITE)
 
     @property

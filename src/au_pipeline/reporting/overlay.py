@@ -11,11 +11,12 @@ from PIL import Image
 
 from au_pipeline.errors import UserError
 from au_pipeline.files import atomic_path
+from au_pipeline.inference.events import is_shown
 from au_pipeline.media.frames import read_frames
 from au_pipeline.media.selection import Selection
 from au_pipeline.media.sound import SAMPLE_RATE, read_sound
 from au_pipeline.progress import track
-from au_pipeline.reporting.drawing import Canvas
+from au_pipeline.reporting.drawing import Canvas, shown_key
 from au_pipeline.reporting.predictions import Predictions
 
 _MOST_FACES_WITH_BARS = 6
@@ -60,7 +61,8 @@ def write_overlay_picture(predictions: Predictions, source: Path, output: Path) 
 def _drawn(predictions: Predictions, source: Path) -> Iterator[tuple[float, np.ndarray]]:
     times = predictions.rows.groupby("frame")["timestamp"].first().to_dict()
     faces = predictions.faces(predictions.rows)
-    places, cells = faces.groupby("frame").indices, faces.drop(columns="input").astype(np.float32)
+    faces = faces.assign(**{shown_key(score): is_shown(faces, score).astype(float) for score in predictions.titles})
+    places, cells = faces.groupby("frame").indices, faces.select_dtypes("number").astype(np.float32)
     slots = min(max(map(len, places.values()), default=1), _MOST_FACES_WITH_BARS)
     names, values, canvas = list(cells), cells.to_numpy(), None
     for frame in read_frames(source, Selection(start=max(0, min(times.values())))):
@@ -68,7 +70,7 @@ def _drawn(predictions: Predictions, source: Path) -> Iterator[tuple[float, np.n
             continue
         if abs(times.pop(frame.index) - frame.timestamp) > _SAME_TIME:
             break
-        canvas = canvas or Canvas(frame.picture.shape, predictions.aus, predictions.thresholds, slots)
+        canvas = canvas or Canvas(frame.picture.shape, predictions.titles, predictions.thresholds, slots)
         rows = [dict(zip(names, values[place].tolist(), strict=True)) for place in places.get(frame.index, ())]
         yield frame.timestamp, canvas.draw(frame.picture, f"frame {frame.index}, {frame.timestamp:.2f} s", rows)
         if not times:

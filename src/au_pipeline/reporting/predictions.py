@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from au_pipeline.bundle.classes import class_columns
 from au_pipeline.errors import UserError
-from au_pipeline.facs import au_column, au_columns
+from au_pipeline.facs import au_column, au_columns, au_title
 from au_pipeline.inference.columns import BOX, Columns
 from au_pipeline.inference.sidecar import Record, read_sidecar
 from au_pipeline.inference.table_files import read_table
@@ -24,6 +25,11 @@ class Predictions:
     face: int | None
     sidecar: Record
     all_inputs: list[str]
+
+    @property
+    def titles(self) -> dict[str, str]:
+        """What to call each score that is shown: the AUs, then any classes."""
+        return {au: au_title(au) for au in self.aus} | class_columns(self.rows)
 
     @property
     def thresholds(self) -> dict[str, float]:
@@ -52,7 +58,9 @@ class Predictions:
 def read_predictions(table: Path, name: str | None, aus: str | None, face: int | None) -> Predictions:
     rows = read_table(table)
     known = [au for au in au_columns(rows) if f"{au}_present" in rows]
-    if rows.empty or not known or "input" not in rows or not set(_NEEDED) <= set(rows.select_dtypes("number")):
+    classes = class_columns(rows)
+    is_whole = "input" in rows and {*_NEEDED, *classes} <= set(rows.select_dtypes("number"))
+    if rows.empty or not (known or classes) or not is_whole:
         raise UserError(f"Cannot draw {table}. Give a table that `au-pipeline predict` wrote without --format.")
     all_inputs = list(rows["input"].unique())
     if name is not None:
@@ -61,8 +69,9 @@ def read_predictions(table: Path, name: str | None, aus: str | None, face: int |
         ids = ", ".join(f"{number:.0f}" for number in sorted(rows["face_id"].dropna().unique()))
         raise UserError(f"{table} has no face {face}. Its faces are: {ids or 'none'}.")
     shown = known if aus is None else [au_column(int(number)) for number in re.findall(r"\d+", aus)]
-    if not shown or not set(shown) <= set(known):
-        raise UserError(f"{table} does not have the AUs {aus}. Choose from {', '.join(known)}.")
+    if aus is not None and not (shown and set(shown) <= set(known)):
+        remedy = f"Choose from {', '.join(known)}." if known else "It has only expressions, so leave out --aus."
+        raise UserError(f"{table} does not have the AUs {aus}. {remedy}")
     return Predictions(rows, shown, face, read_sidecar(table) or {}, all_inputs)
 
 

@@ -7,6 +7,7 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
+from au_pipeline.reporting.expression_tables import CLASS_SCORES, class_table, mean_table
 from au_pipeline.reporting.score_tables import Table, au_table, corpus_line, group_table, variant_table
 
 
@@ -20,8 +21,16 @@ def print_table(table: Table, screen: Console, has_total: bool = True) -> None:
 
 def print_scores(metrics: dict[str, Any], screen: Console) -> None:
     screen.print(f"\n{corpus_line(metrics)}")
-    print_table(variant_table(metrics) if "variants" in metrics else au_table(metrics), screen)
+    of_classes = "per_class" in metrics
+    if "variants" in metrics:
+        print_table(variant_table(metrics), screen)
+    elif of_classes:
+        print_table(class_table(metrics), screen, has_total=False)
+        print_table(mean_table(metrics), screen)
+    else:
+        print_table(au_table(metrics), screen)
     if metrics["per_group"]:
-        print_table(group_table(metrics), screen)
-    screen.print("Ranges are 95% intervals over people. The baseline calls every AU present.")
+        print_table(group_table(metrics, CLASS_SCORES) if of_classes else group_table(metrics), screen)
+    baseline = "always names the commonest class" if of_classes else "calls every AU present"
+    screen.print(f"Ranges are 95% intervals over people. The baseline {baseline}.")
     screen.print(*metrics["notes"], "", sep="\n", soft_wrap=True)

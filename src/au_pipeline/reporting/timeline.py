@@ -1,4 +1,4 @@
-"""A page with each face's AUs, pose and eyes over time."""
+"""A page with each face's AUs, expressions, pose and eyes over time."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 
 from au_pipeline.errors import UserError
-from au_pipeline.facs import au_title
 from au_pipeline.files import atomic_path
-from au_pipeline.inference.events import find_events
+from au_pipeline.inference.events import find_events, is_shown
 from au_pipeline.reporting.predictions import Predictions
 from au_pipeline.reporting.templating import render
 
@@ -77,7 +76,8 @@ def write_timeline(predictions: Predictions, output: Path) -> None:
         raise UserError("A timeline needs a video, and the table holds only single frames. Draw to a .png instead.")
     page = render(
         "timeline.html",
-        title="Action units over time",
+        title="Action units over time" if predictions.aus else "Expressions over time",
+        has_classes=len(predictions.titles) > len(predictions.aus),
         model=predictions.sidecar.get("model"),
         videos=[_video(predictions, str(name), rows) for name, rows in videos],
         width=_WIDTH,
@@ -104,13 +104,11 @@ def _video(predictions: Predictions, name: str, rows: pd.DataFrame) -> dict[str,
 
 def _lanes(predictions: Predictions, axis: _Axis, seen: pd.DataFrame, events: pd.DataFrame) -> list[_Lane]:
     lanes = []
-    for au in predictions.aus:
-        threshold = predictions.thresholds.get(au)
+    for score, title in predictions.titles.items():
+        threshold = predictions.thresholds.get(score)
         line = None if threshold is None else _HEIGHT * (1 - threshold)
-        spans = axis.spans(events[events["event"] == au])
-        lanes.append(
-            _Lane(au_title(au), f"{seen[f'{au}_present'].mean():.0%}", axis.curve(seen, seen[au]), spans, line)
-        )
+        spans = axis.spans(events[events["event"] == score])
+        lanes.append(_Lane(title, f"{is_shown(seen, score).mean():.0%}", axis.curve(seen, seen[score]), spans, line))
     blinks = axis.spans(events[events["event"] == "blink"])
     # Eyes are seldom more than half as high as wide, so the sum of both fills the lane.
     openness = axis.curve(seen, seen["eye_openness_left"] + seen["eye_openness_right"])

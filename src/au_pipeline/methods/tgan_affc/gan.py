@@ -56,17 +56,20 @@ class Gan(nn.Module):
         """All that prediction needs."""
         return Classifier(self.generator.expression_encoder, self.heads[kind])
 
+    def noise(self, pictures: Tensor) -> Tensor:
+        return self.settings.discriminator_noise * torch.randn(pictures.shape).to(pictures)
+
     def losses(self, batch: Batch) -> Losses:
         painted, code, consistency = transfer_and_return(
             self.generator, batch.faces, batch.expressions, self.settings.window
         )
-        critic = self.face_discriminator
-        real_features, painted_features = critic.encoder(batch.faces), critic.encoder(painted)
+        critic, noise = self.face_discriminator, self.noise(painted)
+        real_features, painted_features = critic.encoder(batch.faces + noise), critic.encoder(painted + noise)
         real_logits, painted_logits = critic.head(real_features), critic.head(painted_features)
         code = code if self.settings.head.trains_encoder else code.detach()
         terms = {
             "identity": F.cross_entropy(painted_logits, batch.people),
-            "expression": F.cross_entropy(self.expression_discriminator(painted), batch.classes),
+            "expression": F.cross_entropy(self.expression_discriminator(painted + noise), batch.classes),
             "perceptual": F.mse_loss(painted_features, real_features.detach()),
             "consistency": consistency,
             "head": torch.stack([F.cross_entropy(head(code), batch.classes) for head in self.heads.values()]).sum(),
@@ -96,7 +99,10 @@ class GanStep:
             if index % settings.discriminator_steps.face == 0:
                 due["face"] = face_loss
             if index % settings.discriminator_steps.expression == 0:
-                due["expression"] = F.cross_entropy(self.gan.expression_discriminator(batch.expressions), batch.classes)
+                due["expression"] = F.cross_entropy(
+                    self.gan.expression_discriminator(batch.expressions + self.gan.noise(batch.expressions)),
+                    batch.classes,
+                )
         self.descend(due)
         return {"loss": total, "face_discriminator_loss": face_loss} | {f"{n}_loss": term for n, term in terms.items()}
 

@@ -1,6 +1,6 @@
 """TGAN-AFFC's trainings, each from tables of frames to a stored result, and what can be asked of those."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -25,12 +25,20 @@ _CROP_COLUMNS = ["person", "shard", "slot"]
 _PAINTED_AT_ONCE = 64
 
 
+class _OnCrops(nn.Sequential):
+    def forward(self, crop: Tensor) -> Tensor:
+        return super().forward(crop.permute(0, 3, 1, 2) / 255).softmax(dim=1)
+
+
 @dataclass(frozen=True)
 class TganAffc:
     """Tables of frames have ``person``, ``shard`` and ``slot`` and, to learn from, ``part`` and ``expression``."""
 
     trainer: Trainer
     settings: TganSettings
+
+    def changed(self, **settings: Any) -> "TganAffc":
+        return replace(self, settings=replace(self.settings, **settings))
 
     def train_gan(
         self,
@@ -42,16 +50,14 @@ class TganAffc:
     ) -> Trained:
         """``faces`` feed the identity branch. ``kinds`` are the heads to train, if not the settings' one."""
         classes, kinds = _classes(frames), kinds or [self.settings.head.kind]
-        settings = replace(self.settings, identity_people=faces["person"].nunique(), ablation_folds=None)
+        method = self.changed(identity_people=faces["person"].nunique(), ablation_folds=None)
 
         def build() -> Stage:
-            gan = Gan(settings, len(classes), kinds)
-            if start:
-                self.take_start(gan, start, classes)
+            gan = method.started_gan(start, classes, kinds) if start else Gan(method.settings, len(classes), kinds)
             return GanStage(self.trainer, gan, frames, faces, classes)
 
         seen = pd.concat([frames[[*_CROP_COLUMNS, "part", "expression"]], faces[_CROP_COLUMNS]], ignore_index=True)
-        return self._train(title, build, seen, start, (settings, kinds))
+        return self._train(title, build, seen, start, (method.settings, kinds))
 
     def train_discriminator(self, title: str, frames: pd.DataFrame, start: Start | None = None) -> Trained:
         classes = _classes(frames)
@@ -64,14 +70,15 @@ class TganAffc:
 
         return self._train(title, build, frames[[*_CROP_COLUMNS, "part", "expression"]], start, self.settings.networks)
 
-    @staticmethod
-    def take_start(gan: Gan, start: Start, classes: list[str]) -> None:
-        """Give the GAN an earlier one's weights. Layers that name other classes or people stay new."""
+    def started_gan(self, start: Start, classes: list[str], kinds: Sequence[HeadKind]) -> Gan:
+        """An earlier run's GAN. The head that names people is new, and so are those that name other classes."""
+        gan = Gan(self.settings, len(classes), kinds)
         take_weights(gan.generator, start, "generator.", required=True)
         take_weights(gan.face_discriminator.encoder, start, "face_discriminator.encoder.")
         _take_classifier(gan.expression_discriminator, start, "expression_discriminator.", classes)
         for kind, head in gan.heads.items() if start.trained.outputs == classes else ():
             take_weights(head, start, f"heads.{kind}.")
+        return gan
 
     def load_model(self, trained: Trained, kind: HeadKind | None = None) -> Classifier:
         """The expression encoder and a head, from a GAN's training."""
@@ -85,20 +92,15 @@ class TganAffc:
         return self.trainer.load(discriminator(self.settings.networks, len(trained.outputs)), trained)
 
     def on_crops(self, model: Classifier) -> nn.Module:
-        """From RGB crops to probabilities."""
-        return nn.Sequential(self._view(), model, nn.Softmax(dim=1)).eval()
+        """The model as a bundle holds it."""
+        return _OnCrops(self._view(), model)
 
-    def encode(self, model: Classifier, frames: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
-        """The frames' probabilities and expression codes, in float32 as a bundle computes them."""
-        view = self._view()
+    def probabilities(self, model: Classifier, frames: pd.DataFrame) -> np.ndarray:
+        """In float32, as a bundle computes them."""
+        return self.trainer.apply(nn.Sequential(self._view(), model, nn.Softmax(dim=1)), frames, exact=True)
 
-        def both(crops: Tensor) -> Tensor:
-            code = model.encoder(view(crops))
-            return torch.cat([model.head(code).softmax(dim=1), code.flatten(1)], dim=1)
-
-        values = self.trainer.apply(both, frames, exact=True)
-        probabilities, codes = np.hsplit(values, [values.shape[1] - self.settings.networks.code_length])
-        return probabilities.copy(), codes
+    def codes(self, model: Classifier, frames: pd.DataFrame) -> np.ndarray:
+        return self.trainer.apply(nn.Sequential(self._view(), model.encoder, nn.Flatten()), frames, exact=True)
 
     def pictures(self, frames: pd.DataFrame) -> np.ndarray:
         """``(frames, size, size)`` grey values in [0, 1]: what the networks see."""
@@ -115,7 +117,9 @@ class TganAffc:
     def _view(self) -> GreyView:
         return GreyView(self.settings.networks, self.trainer.size).to(self.trainer.device)
 
-    def _train(self, title: str, build: Any, frames: pd.DataFrame, start: Start | None, settings: Any) -> Trained:
+    def _train(
+        self, title: str, build: Callable[[], Stage], frames: pd.DataFrame, start: Start | None, settings: Any
+    ) -> Trained:
         return self.trainer.train(
             title,
             build,

@@ -78,7 +78,7 @@ class Inception(nn.Module):
 
 
 class Encoder(nn.Sequential):
-    """From a grey picture to its code, a map with a sixteenth of its side."""
+    """From a grey picture to its code, a small map."""
 
     def __init__(self, settings: NetworkSettings) -> None:
         widths = settings.encoder_widths

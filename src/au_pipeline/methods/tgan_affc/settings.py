@@ -7,31 +7,41 @@ from au_pipeline.bounds import bounded
 from au_pipeline.training.settings import Schedule
 
 HeadKind = Literal["plain", "ffc", "affc"]
-STRIDE = 16  # of the encoder
 
 
 @dataclass(frozen=True)
 class NetworkSettings:
-    """The networks see the middle ``view`` of the crop's side, in grey, at ``size`` pixels."""
+    """The networks see the middle ``view`` of the crop's side, in grey, at ``size`` pixels.
 
-    size: int = bounded(ge=2 * STRIDE, multiple_of=STRIDE)
+    Each of the encoder's widths halves the picture's side, and each of the decoder's doubles it.
+    """
+
+    size: int = bounded(ge=24)
     view: float = bounded(gt=0, le=1)
     kernel: Literal[3, 5, 7] = bounded()
-    encoder_widths: list[int] = bounded(min_length=4, max_length=4)
+    encoder_widths: list[int] = bounded(min_length=2)
     inception_blocks: int = bounded(ge=0)
     noise_width: int = bounded(ge=0)
     embedding_blocks: int = bounded(ge=0)
-    decoder_widths: list[int] = bounded(min_length=4, max_length=4)
+    decoder_widths: list[int] = bounded(min_length=2)
     head_width: int = bounded(ge=1)
     dropout: float = bounded(ge=0, lt=1)
 
     def __post_init__(self) -> None:
         if min(self.encoder_widths + self.decoder_widths) < 4:
             raise ValueError("widths must be at least 4")
+        if len(self.encoder_widths) != len(self.decoder_widths):
+            raise ValueError("the encoder and the decoder need equally many widths")
+        if self.size % self.stride:
+            raise ValueError(f"with {len(self.encoder_widths)} widths, size must be a multiple of {self.stride}")
+
+    @property
+    def stride(self) -> int:
+        return 2 ** len(self.encoder_widths)
 
     @property
     def code_length(self) -> int:
-        return self.encoder_widths[-1] * (self.size // STRIDE) ** 2
+        return self.encoder_widths[-1] * (self.size // self.stride) ** 2
 
 
 @dataclass(frozen=True)
@@ -83,8 +93,9 @@ class TganSettings:
     window: Window
     discriminator_steps: DiscriminatorSteps
     schedule: Schedule
-    precision: Literal["auto", "float32", "bfloat16"]
+    precision: Literal["auto", "float32", "bfloat16"] | None
     folds_by_picture: bool
+    discriminator_noise: float = bounded(ge=0)
     identity_people: int = bounded(ge=1)
     ablation_folds: int | None = bounded(ge=1)
 

@@ -48,7 +48,9 @@ def _parts(trainer: Trainer, settings: TganSettings, frames: pd.DataFrame, class
 class GanStage(Stage):
     """``faces`` are the identity branch's frames. The last epoch is kept, as the pictures improve to the end."""
 
-    def __init__(self, trainer: Trainer, gan: Gan, frames: pd.DataFrame, faces: pd.DataFrame, classes: list[str]):
+    def __init__(
+        self, trainer: Trainer, gan: Gan, frames: pd.DataFrame, faces: pd.DataFrame, classes: list[str]
+    ) -> None:
         self.networks = self.product = self.gan = trainer.place(gan)
         self.training, self.validation = _parts(trainer, gan.settings, frames, classes)
         self.faces = Pictures(trainer, gan.settings, faces, pd.factorize(faces["person"], sort=True)[0])

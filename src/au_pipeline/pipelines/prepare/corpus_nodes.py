@@ -82,19 +82,20 @@ def add_auxiliary_people(
     identity = auxiliary.identity or (None if corpus_files["subject_known"].all() else RENDERED)
 
     @cache
-    def files_of(place: str) -> pd.DataFrame:
+    def files_of(place: str, most: int | None) -> pd.DataFrame:
         name, _, rest = place.partition(":")
         source, path = (
             (name, Path(rest).expanduser()) if name in LAYOUTS and rest else (TABLE, Path(place).expanduser())
         )
         if place == RENDERED:
             source, path = place, render_corpus(rendering.auxiliary, folder / "auxiliary", "extra", preparation.workers)
-        rows = probe_files(_read_aloud(source, path, ReadOptions(), need_labels=False), shards, preparation.workers)
+        rows = _read_aloud(source, path, ReadOptions(), need_labels=False)
+        rows = probe_files(rows[rows["subject"].isin(sorted(set(rows["subject"]))[:most])], shards, preparation.workers)
         return _files(rows, (source in LAYOUTS and LAYOUTS[source].people) or people.AUXILIARY, source)
 
-    if identity and not files_of(identity)["subject_known"].all():
+    if identity and not files_of(identity, auxiliary.most_identities)["subject_known"].all():
         raise UserError(f"{identity} has no subject column, so it cannot teach identity. Add one.")
-    if auxiliary.verification and "pairs" not in files_of(auxiliary.verification):
+    if auxiliary.verification and "pairs" not in files_of(auxiliary.verification, None):
         raise UserError(f"{auxiliary.verification} has no pairs to verify. Give auxiliary.verification=lfw:DIR.")
     places = {
         people.LANDMARKS: auxiliary.landmarks,
@@ -102,5 +103,6 @@ def add_auxiliary_people(
         people.VERIFICATION: auxiliary.verification,
         people.UNLABELLED: auxiliary.unlabelled,
     }
-    parts = [files_of(place).assign(role=role) for role, place in places.items() if place]
+    limits = {people.IDENTITY: auxiliary.most_identities}
+    parts = [files_of(place, limits.get(role)).assign(role=role) for role, place in places.items() if place]
     return pd.concat([corpus_files, *parts], ignore_index=True)

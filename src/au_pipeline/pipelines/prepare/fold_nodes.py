@@ -22,7 +22,7 @@ def split_crops(
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The crops without the files that have only expressions, and the crops that have an expression."""
     own = crops[crops["role"] == CORPUS]
-    return _beside(labels, expressions, crops), own.merge(expressions[KEYS], on=KEYS)
+    return _beside(labels, expressions, crops).reset_index(drop=True), own.merge(expressions[KEYS], on=KEYS)
 
 
 def _beside(labels: pd.DataFrame, others: pd.DataFrame, frames: pd.DataFrame) -> pd.DataFrame:

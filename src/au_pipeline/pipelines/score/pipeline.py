@@ -7,30 +7,37 @@ from au_pipeline.pipelines.score import nodes
 
 
 def create_pipeline() -> Pipeline:
-    model, recipe, tested = "params:model", "bundle_recipe", "people_to_score"
+    model, recipe, tested, labels = "params:model", "bundle_recipe", "people_to_score", "labels_to_score"
     return create_cropping("corpus_files", recipe) + Pipeline(
         [
+            Node(nodes.choose_view, [model, "labels", "expression_labels"], labels, name="choose_kind_of_label"),
+            Node(
+                nodes.choose_view,
+                [model, "corpus_summary", "expression_summary"],
+                "summary_to_score",
+                name="choose_corpus_summary",
+            ),
             Node(
                 nodes.check_model,
-                [model, "labels", "params:folds", "params:corpus"],
+                [model, labels, "params:folds", "params:corpus"],
                 [recipe, tested],
                 name="check_model_has_not_seen_them",
             ),
             Node(
                 nodes.cut_for_bundle,
-                [model, recipe, "crop_store", "aligned_faces", "params:preparation", "shard_folder", "recut_folder"],
+                [model, recipe, "all_crops", "aligned_faces", "params:preparation", "shard_folder", "recut_folder"],
                 "bundle_crops",
                 name="cut_crops_for_bundle",
             ),
             Node(
                 nodes.predict,
-                [model, "bundle_crops", "crop_store", "labels", tested],
+                [model, "bundle_crops", "all_crops", labels, tested],
                 "score_predictions",
                 name="predict_with_bundle",
             ),
             Node(
                 nodes.score,
-                [model, "score_predictions", "labels", tested, "corpus_summary", "params:seed"],
+                [model, "score_predictions", labels, tested, "summary_to_score", "params:seed"],
                 "score_metrics",
                 name="score_bundle_with_intervals",
             ),

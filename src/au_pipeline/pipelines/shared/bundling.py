@@ -43,7 +43,7 @@ def make_bundles(
             rendered=metrics["corpus"]["rendered"],
             trained_on="all but the validation people" if fold == REFIT else f"the training people of fold {fold}",
             people_seen=export.people_seen,
-            scores={name: metrics[name] for name in ("mean", "per_au")},
+            scores={name: metrics[name] for name in ("mean", "per_au", "per_class") if name in metrics},
         )
         validation = validation_rows(probabilities, fold, fold_frames[fold]).to_parquet(index=False)
         bundles[fold] = Bundle(manifest, export.files | {"validation.parquet": validation})

@@ -5,10 +5,11 @@ from typing import Any
 
 import pandas as pd
 
+from au_pipeline.corpora.frame_table import EXPRESSION
 from au_pipeline.corpora.summary import CorpusSummary
 from au_pipeline.evaluation.folds import REFIT, Fold
 from au_pipeline.evaluation.metrics import score_groups, score_predictions
-from au_pipeline.evaluation.out_of_fold import KEYS
+from au_pipeline.evaluation.out_of_fold import KEYS, TRUE_EXPRESSION
 from au_pipeline.evaluation.thresholds import tune_threshold
 from au_pipeline.facs import au_columns
 
@@ -16,6 +17,9 @@ from au_pipeline.facs import au_columns
 def validation_rows(probabilities: pd.DataFrame, fold: str, frames: pd.DataFrame) -> pd.DataFrame:
     """A fold's validation probabilities beside their labels, which come from the fold's own frames."""
     rows = probabilities[(probabilities["fold"] == fold) & (probabilities["part"] == "validation")]
+    if EXPRESSION in frames:
+        truth = frames[[*KEYS, EXPRESSION]].rename(columns={EXPRESSION: TRUE_EXPRESSION})
+        return rows.drop(columns=["fold", "part"]).dropna(axis=1).merge(truth, on=KEYS)
     aus = au_columns(rows)
     return rows[[*KEYS, *aus]].merge(frames[[*KEYS, *aus]], on=KEYS, suffixes=("", "_true"))
 
@@ -45,7 +49,7 @@ def score(
         **scores,
         **findings,
         "mean": scores["mean"] | findings.get("mean", {}),
-        "notes": [*_corpus_notes(corpus, without_face), *findings["notes"]],
+        "notes": [*_corpus_notes(corpus, without_face, "per_class" in scores), *findings["notes"]],
         "corpus": asdict(corpus),
         "frames_without_face": without_face,
         "per_fold": {str(fold): score_predictions(rows, seed)["mean"] for fold, rows in by_fold},
@@ -54,13 +58,14 @@ def score(
     }
 
 
-def _corpus_notes(corpus: CorpusSummary, without_face: int) -> list[str]:
+def _corpus_notes(corpus: CorpusSummary, without_face: int, of_classes: bool) -> list[str]:
+    verdict = "wrong" if of_classes else "absent"
     notes = {
         "These scores are on rendered faces, and do not show how the method does on real ones.": corpus.rendered,
         "The corpus names no subjects, so each file, with any exact copies, counts as a person. If "
         "someone is in several files, they can be in both training and test, and the scores will be too "
         "high.": not corpus.has_subjects,
-        f"No face was found in {without_face:,} of the coded frames. They are scored as absent.": without_face,
+        f"No face was found in {without_face:,} of the coded frames. They are scored as {verdict}.": without_face,
         f"No face was found in {corpus.whole_pictures:,} pictures that came cropped, so they were used "
         "whole.": corpus.whole_pictures,
         f"{corpus.auxiliary_people_left_out:,} auxiliary people were left out, because they have the name or a "

@@ -1,1 +1,1 @@
-"""tgan_affc"""
+"""TGAN-AFFC: its folds, training, transfers, report and export."""

@@ -1,1 +1,1 @@
-"""tgan_affc_ablation"""
+"""The ablation of the TGAN-AFFC paper."""

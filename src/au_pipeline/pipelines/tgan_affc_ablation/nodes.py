@@ -1,0 +1,135 @@
+"""Training the ablation's GANs, and scoring all its rows alike."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from au_pipeline.corpora.summary import CorpusSummary
+from au_pipeline.evaluation.folds import REFIT, Fold
+from au_pipeline.evaluation.metrics import score_predictions
+from au_pipeline.evaluation.out_of_fold import pool_expressions
+from au_pipeline.methods.tgan_affc.settings import PLAIN_L1, HeadKind, TganSettings
+from au_pipeline.pipelines.shared import scoring
+from au_pipeline.pipelines.tgan_affc import result_nodes, training_nodes
+from au_pipeline.pipelines.tgan_affc.fold_nodes import FoldFrames
+from au_pipeline.pipelines.tgan_affc.training_nodes import Trainings
+from au_pipeline.progress import console
+from au_pipeline.reporting.score_tables import variant_column
+
+if TYPE_CHECKING:
+    from au_pipeline.methods.tgan_affc.method import TganAffc
+    from au_pipeline.training.starts import Start
+
+
+@dataclass(frozen=True)
+class Variant:
+    """One GAN. ``detached`` heads send it no gradient, so several can share it."""
+
+    windows: bool
+    detached: bool
+    kinds: tuple[HeadKind, ...]
+
+
+@dataclass(frozen=True)
+class Row:
+    """``dataset`` holds the row's trainings; ``paper_accuracy`` is the paper's on CK+, where it gives one."""
+
+    title: str
+    dataset: str
+    kind: HeadKind | None
+    paper_accuracy: float | None = None
+
+
+BASE = "cnn_base_encoder"
+VARIANTS = {
+    "l1_detached_generator": Variant(windows=False, detached=True, kinds=("plain",)),
+    "windows_detached_generator": Variant(windows=True, detached=True, kinds=("plain", "ffc", "affc")),
+    "l1_generator": Variant(windows=False, detached=False, kinds=("plain",)),
+    "windows_generator": Variant(windows=True, detached=False, kinds=("plain",)),
+    "ffc_generator": Variant(windows=True, detached=False, kinds=("ffc",)),
+    "affc_generator": Variant(windows=True, detached=False, kinds=("affc",)),
+}
+ROWS = {
+    "cnn_base": Row("CNN-Base", BASE, None, 0.9268),
+    "tdgan_detached": Row("TDGAN, detached", "l1_detached_generator", "plain", 0.9753),
+    "windows_detached": Row("Windows, detached", "windows_detached_generator", "plain"),
+    "ffc_detached": Row("Windows and FFC, detached", "windows_detached_generator", "ffc"),
+    "affc_detached": Row("TGAN-AFFC, detached", "windows_detached_generator", "affc", 0.9849),
+    "tdgan": Row("TDGAN", "l1_generator", "plain"),
+    "windows": Row("Windows", "windows_generator", "plain"),
+    "ffc": Row("Windows and FFC", "ffc_generator", "ffc"),
+    "affc": Row("TGAN-AFFC", "affc_generator", "affc"),
+}
+
+
+def first_folds(folds: dict[str, Fold], settings: TganSettings) -> dict[str, Fold]:
+    return {name: folds[name] for name in [name for name in folds if name != REFIT][: settings.ablation_folds]}
+
+
+def train_base(method: TganAffc, fold_frames: FoldFrames, starts: dict[str, Start]) -> Trainings:
+    return {
+        fold: method.train_discriminator(f"Fold {fold}", frames, starts.get(fold))
+        for fold, frames in fold_frames.items()
+    }
+
+
+def train_variant(variant: Variant, method: TganAffc, *inputs: Any) -> Trainings:
+    settings = method.settings
+    if not (variant.detached or settings.head.trains_encoder):
+        console.print("  Left out, as tgan_affc.head.trains_encoder is false")
+        return {}
+    head = replace(settings.head, kind=variant.kinds[-1], trains_encoder=not variant.detached)
+    changed = method.changed(head=head, window=settings.window if variant.windows else PLAIN_L1)
+    return training_nodes.train_gans(changed, *inputs, kinds=list(variant.kinds))
+
+
+def predict_rows(
+    method: TganAffc, frames: pd.DataFrame, **trainings: Trainings
+) -> dict[str, tuple[pd.DataFrame, dict[str, Any]]]:
+    """Each row's probabilities and identity probe."""
+    return {
+        name: result_nodes.predict_and_probe(
+            method,
+            trainings[row.dataset],
+            frames,
+            partial(method.load_model, kind=row.kind) if row.kind else method.load_discriminator,
+            row.title,
+        )
+        for name, row in ROWS.items()
+        if trainings[row.dataset]
+    }
+
+
+def score_rows(
+    rows: dict[str, tuple[pd.DataFrame, dict[str, Any]]],
+    labels: pd.DataFrame,
+    folds: dict[str, Fold],
+    corpus: CorpusSummary,
+    protocol: dict[str, Any],
+    seed: int,
+) -> tuple[dict[str, Any], pd.DataFrame]:
+    """The last row's metrics and predictions, with every row's scores under ``variants``."""
+    variants = {}
+    for name, (probabilities, probe) in rows.items():
+        pooled = pool_expressions(probabilities, labels, folds)
+        variants[name] = {"title": ROWS[name].title, **score_predictions(pooled, seed)}
+        variants[name]["mean"] |= probe | {"paper_accuracy": ROWS[name].paper_accuracy}
+    metrics = scoring.score(pooled, folds, corpus, protocol | {"mean": probe}, seed)
+    mean = metrics["mean"]
+    columns = [
+        variant_column("Accuracy", "accuracy", mean["baseline_accuracy"]),
+        variant_column("Mean recall", "mean_recall", mean["baseline_mean_recall"]),
+        variant_column("Identity probe", "identity_probe", mean["identity_chance"]),
+        variant_column("Paper's accuracy on CK+", "paper_accuracy"),
+    ]
+    return metrics | {"variants": variants, "variant_columns": columns}, pooled
+
+
+def write_report(metrics: dict[str, Any]) -> str:
+    from au_pipeline.reporting.expression_pages import expression_page
+
+    return expression_page("TGAN-AFFC ablation", metrics, "tgan_affc_ablation.html")
