@@ -1,1 +1,1 @@
-"""cjcrf"""
+"""CJCRF: its constraint, cascade, report and export."""

@@ -1,1 +1,1 @@
-"""cjcrf_ablation"""
+"""CJCRF with each of its constraints, both and neither."""
