@@ -37,12 +37,14 @@ def score(
     findings: dict[str, Any],
     seed: int,
 ) -> dict[str, Any]:
-    """The contents of metrics.json. ``findings`` are the method's own entries, ``notes`` among them."""
+    """The contents of metrics.json. ``findings`` are the method's own: ``notes``, and any more for ``mean``."""
     without_face = int((~predictions["face_found"]).sum())
     by_fold = predictions.groupby("fold")
+    scores = score_predictions(predictions, seed)
     return {
-        **score_predictions(predictions, seed),
+        **scores,
         **findings,
+        "mean": scores["mean"] | findings.get("mean", {}),
         "notes": [*_corpus_notes(corpus, without_face), *findings["notes"]],
         "corpus": asdict(corpus),
         "frames_without_face": without_face,
