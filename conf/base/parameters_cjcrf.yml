@@ -1,6 +1,5 @@
 cjcrf:
   crop_margin: 0.2  # round the detector's box, as a share of its side
-  radius: 0.166     # of a descriptor, as a share of the box's side
   rbm:
     hidden: 150
     batch_size: 64
@@ -18,7 +17,8 @@ presets:
   demo:
     cjcrf:
       points: &points [17, 19, 21, 22, 24, 26, 31, 33, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 50, 52, 54, 57, 62, 66]
-      crop_size: 128
+      crop_size: 160
+      radius: 0.1  # of a descriptor, as a share of the box's side
       stages: 4
       ridges: [0.01, 0.1, 1]
       rbm: {epochs: 800, max_steps: 8000, learning_rate: 0.01, whitening: 0.1, spread: 2}
@@ -28,6 +28,7 @@ presets:
     cjcrf:
       points: *points
       crop_size: 192
+      radius: 0.166
       stages: 4
       ridges: [0.003, 0.01, 0.03, 0.1, 0.3, 1, 3]
       rbm: {epochs: 800, max_steps: null, learning_rate: 0.001, whitening: null, spread: 1}
@@ -37,6 +38,7 @@ presets:
     cjcrf:
       points: [21, 22, 48, 54, 57]
       crop_size: 64
+      radius: 0.166
       stages: 2
       ridges: [0.1, 1]
       rbm: {epochs: 4, max_steps: null, learning_rate: 0.01, whitening: 0.1, spread: 2}

@@ -17,11 +17,18 @@ from kedro.pipeline import Pipeline
 
 from au_pipeline.pipelines.announcements import marked
 
+_AU_METHODS = ["piap_df", "dpattnet", "cjcrf"]
+_METHODS = [*_AU_METHODS, "tgan_affc"]
+_STAGES = ["prepare", *_METHODS, "fusion"]
+# Fusion finds its parts when it runs, so the graph does not name them.
+_FOUND_INPUTS = {
+    "fusion": [f"{method}_{kind}" for method in _AU_METHODS for kind in ("fold_bundles", "probabilities", "metrics")]
+}
 # Each file's configuration and stages. Bare `dvc repro` runs only the first.
 FILES = {
-    "dvc.yaml": ("base", ["prepare", "piap_df"]),
-    "dvc/ablation/dvc.yaml": ("base", ["piap_df_ablation"]),
-    "dvc/smoke/dvc.yaml": ("smoke", ["prepare", "piap_df"]),
+    "dvc.yaml": ("base", _STAGES),
+    "dvc/ablation/dvc.yaml": ("base", [f"{method}_ablation" for method in _METHODS]),
+    "dvc/smoke/dvc.yaml": ("smoke", _STAGES),
 }
 _HEADER = "# Generated from the Kedro graph by `make dvc-stages`. Do not edit.\n"
 _FLAGS = {
@@ -70,6 +77,7 @@ def _stage(project: Path, env: str, name: str, catalog: Any) -> dict[str, Any]:
         else:
             # `dvc metrics show` reads every dvc.yaml, and would complain of a smoke run that was never made.
             (metrics if mark == "metric" and env != "smoke" else outs).append(entry)
+    deps += [catalog.get(found).filepath.relative_to(project).as_posix() for found in _FOUND_INPUTS.get(name, [])]
     stage = {
         "cmd": f"kedro run --pipeline={name} --env={env} --tags={stage_tag(name)}",
         "deps": deps,

@@ -60,7 +60,7 @@ def _untrained(shapes: np.ndarray, labels: np.ndarray, settings: RbmSettings, rn
     aligned = fit_onto(shapes, mean_shape(shapes))
     mean = aligned.mean(axis=0)
     au_shapes = np.array([aligned[present].mean(axis=0) if present.any() else mean for present in labels.T == 1])
-    rates = ((labels == 1).sum(axis=0) + 0.5) / ((~np.isnan(labels)).sum(axis=0) + 1)
+    rates = au_rates(labels)
     rbm = Rbm(
         *(0.01 * rng.standard_normal((units, settings.hidden), np.float32) for units in (mean.size, len(rates))),
         shape_bias=np.zeros(mean.size, np.float32),
@@ -69,6 +69,11 @@ def _untrained(shapes: np.ndarray, labels: np.ndarray, settings: RbmSettings, rn
     )
     scaling = settings.spread * _scaling((aligned - mean).reshape(len(shapes), -1), settings.whitening)
     return ShapePrior(mean, au_shapes, scaling, rbm, settings.exact_up_to, settings.sweeps, settings.chains)
+
+
+def au_rates(labels: np.ndarray) -> np.ndarray:
+    """How often each AU is present where it is known; never 0 or 1."""
+    return ((labels == 1).sum(axis=0) + 0.5) / ((~np.isnan(labels)).sum(axis=0) + 1)
 
 
 def _scaling(offsets: np.ndarray, whitening: float | None) -> np.ndarray:

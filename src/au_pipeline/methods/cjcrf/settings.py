@@ -33,7 +33,7 @@ class RbmSettings:
 
 @dataclass(frozen=True)
 class Starts:
-    """Each frame's starting shapes in training. ``zoom`` and ``shift`` are the largest, as shares of the face's size."""
+    """A training frame's starting shapes. ``zoom`` and ``shift`` are the largest, as shares of the face's size."""
 
     mirror: bool
     count: int = bounded(ge=1)

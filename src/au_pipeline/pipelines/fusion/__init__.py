@@ -1,1 +1,1 @@
-"""fusion"""
+"""Fusion: from finished runs to one bundle."""
