@@ -22,7 +22,7 @@ presets:
       stages: 4
       ridges: [0.01, 0.1, 1]
       rbm: {epochs: 800, max_steps: 8000, learning_rate: 0.01, whitening: 0.1, spread: 2}
-      starts: {count: 1, mirror: true}
+      starts: {count: 1, min_total: 8000, mirror: true}
       weights: {shape: null, au: null}
   paper:
     cjcrf:
@@ -32,7 +32,7 @@ presets:
       stages: 4
       ridges: [0.003, 0.01, 0.03, 0.1, 0.3, 1, 3]
       rbm: {epochs: 800, max_steps: null, learning_rate: 0.001, whitening: null, spread: 1}
-      starts: {count: 10, mirror: false}
+      starts: {count: 10, min_total: 0, mirror: false}
       weights: {shape: 0.5, au: 0.5}
   smoke:
     cjcrf:
@@ -42,5 +42,5 @@ presets:
       stages: 2
       ridges: [0.1, 1]
       rbm: {epochs: 4, max_steps: null, learning_rate: 0.01, whitening: 0.1, spread: 2}
-      starts: {count: 1, mirror: true}
+      starts: {count: 1, min_total: 0, mirror: true}
       weights: {shape: null, au: null}

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from au_pipeline.evaluation.landmarks import ERROR
 from au_pipeline.facs import au_title
@@ -34,7 +34,8 @@ def error_plot(named_scores: dict[str, dict[str, Any]], rendered: bool) -> bytes
     by_stage.set(xlabel="stage", ylabel=error, ylim=0, xticks=stages, xticklabels=["start", *stages[1:]])
     cumulative.set(xlabel=error, ylabel="frames with no more error", xlim=0, ylim=(0, 1.01))
     for axis in (by_stage.yaxis, cumulative.xaxis, cumulative.yaxis):
-        axis.set_major_formatter(PercentFormatter(1))
+        axis.set_major_formatter(PercentFormatter(1, decimals=0))
+        axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     if len(named_scores) > 1:
         cumulative.legend(frameon=False, loc="lower right")
     return as_png(figure)

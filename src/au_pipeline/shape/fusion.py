@@ -30,7 +30,9 @@ class Panel:
         belief, known = np.zeros_like(evidence), np.isfinite(shapes).all(axis=(1, 2))
         if known.any():
             posterior = self.prior.au_probabilities(shapes[known], evidence[known])
-            belief[known] = logit(posterior.astype(float).clip(_SUREST_POSTERIOR, 1 - _SUREST_POSTERIOR)) - evidence[known]
+            belief[known] = (
+                logit(posterior.astype(float).clip(_SUREST_POSTERIOR, 1 - _SUREST_POSTERIOR)) - evidence[known]
+            )
         return np.dstack([odds, belief, np.ones_like(belief)])
 
 

@@ -23,7 +23,9 @@ def fit_weights(opinions: np.ndarray, labels: np.ndarray, shrinkage: float) -> n
     return _logistic(opinions, labels, shared.repeat(labels.shape[1], axis=0), holds)
 
 
-def choose_shrinkage(opinions: np.ndarray, labels: np.ndarray, people: np.ndarray, candidates: Sequence[float]) -> float:
+def choose_shrinkage(
+    opinions: np.ndarray, labels: np.ndarray, people: np.ndarray, candidates: Sequence[float]
+) -> float:
     """The candidate whose weights do best on people they were not fitted to; with one person, the firmest."""
     groups = np.unique(people, return_inverse=True)[1] % _GROUPS
     if not groups.any():

@@ -16,7 +16,7 @@ from au_pipeline.shape.cascade import Cascade, au_step, regress, shape_step
 from au_pipeline.shape.prior import ShapePrior
 from au_pipeline.training.trained import Curve
 
-_AS_IN_PREDICTION = Starts(mirror=False, count=1, degrees=0, zoom=0, shift=0)
+_AS_IN_PREDICTION = Starts(mirror=False, count=1, min_total=0, degrees=0, zoom=0, shift=0)
 
 
 @dataclass(frozen=True)

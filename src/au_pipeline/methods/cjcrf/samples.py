@@ -54,13 +54,15 @@ class Samples:
     def start(self, shape: np.ndarray, starts: Starts, rng: np.random.Generator) -> None:
         """Put each face, and with ``starts.mirror`` its mirror image, at perturbed copies of ``shape``."""
         faces, settings = self._faces, self._settings
-        crops, at_once = len(faces.labels) * (1 + starts.mirror), max(1, _SAMPLES_A_BATCH // starts.count)
+        crops = len(faces.labels) * (1 + starts.mirror)
+        count = starts.each(crops)
+        at_once = _SAMPLES_A_BATCH // count
         for first in range(0, crops, at_once):
             mirrored, rows = np.divmod(np.arange(first, min(first + at_once, crops)), len(faces.labels))
             landmarks = faces.landmarks[rows]
             landmarks[mirrored == 1] = landmarks[mirrored == 1][:, MIRROR_68] * (-1, 1) + (settings.crop_size - 1, 0)
             known = landmarks[:, settings.points], pupil_distance(landmarks), faces.labels[rows]
-            truth, pupils, labels = (values.repeat(starts.count, axis=0) for values in known)
+            truth, pupils, labels = (values.repeat(count, axis=0) for values in known)
             shapes = perturb(shape, len(truth), starts, settings.face_size, rng)
             probabilities = np.full(labels.shape, FIRST_PROBABILITY)
             batch = Batch(rows, mirrored == 1, truth, pupils, labels, shapes, probabilities, np.empty(0))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from au_pipeline.bounds import bounded
 from au_pipeline.crops.recipe import CropRecipe
 
+_MOST_STARTS = 200
 _LEAST_RIDGE = 1e-3  # weaker ones are lost in single precision
 
 
@@ -33,13 +34,20 @@ class RbmSettings:
 
 @dataclass(frozen=True)
 class Starts:
-    """A training frame's starting shapes. ``zoom`` and ``shift`` are the largest, as shares of the face's size."""
+    """A training frame's starting shapes. ``zoom`` and ``shift`` are the largest, as shares of the face's size.
+
+    A small corpus gets more than ``count`` a frame, to fill ``min_total``.
+    """
 
     mirror: bool
-    count: int = bounded(ge=1)
+    count: int = bounded(ge=1, le=_MOST_STARTS)
+    min_total: int = bounded(ge=0)
     degrees: float = bounded(ge=0, le=180)
     zoom: float = bounded(ge=0, lt=1)
     shift: float = bounded(ge=0, lt=1)
+
+    def each(self, crops: int) -> int:
+        return min(max(self.count, round(self.min_total / crops)), _MOST_STARTS)
 
 
 @dataclass(frozen=True)

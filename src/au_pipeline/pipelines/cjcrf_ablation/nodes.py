@@ -9,13 +9,12 @@ import pandas as pd
 from au_pipeline.corpora.summary import CorpusSummary
 from au_pipeline.evaluation.folds import Fold
 from au_pipeline.evaluation.landmarks import ERROR
-from au_pipeline.evaluation.metrics import score_predictions
-from au_pipeline.evaluation.out_of_fold import pool_predictions
 from au_pipeline.evaluation.paired import GAIN, f1_gain
 from au_pipeline.methods.cjcrf.method import Cjcrf
 from au_pipeline.pipelines.cjcrf import result_nodes, training_nodes
 from au_pipeline.pipelines.cjcrf.training_nodes import FoldFrames, Trainings
 from au_pipeline.pipelines.shared import scoring
+from au_pipeline.pipelines.shared.variants import score_variants
 from au_pipeline.reporting.score_tables import au_variant_columns, variant_column
 from au_pipeline.reporting.shape_examples import Constraint
 
@@ -70,11 +69,9 @@ def score_rows(
     seed: int,
 ) -> tuple[dict[str, Any], pd.DataFrame]:
     """The last row's metrics and predictions, with every row's scores under ``variants``."""
-    variants, pooled = {}, {}
-    for name, row in ROWS.items():
-        thresholds = scoring.tune_thresholds(probabilities[name], fold_frames)
-        pooled[name] = pool_predictions(probabilities[name], thresholds, labels, folds)
-        variants[name] = {"title": row.title, **score_predictions(pooled[name], seed)}
+    titles = {name: row.title for name, row in ROWS.items()}
+    variants, pooled = score_variants(probabilities, titles, fold_frames, labels, folds, seed)
+    for name in ROWS:
         variants[name]["mean"] |= findings[name]["mean"] | f1_gain(pooled[name], pooled["plain"], seed)
         variants[name]["landmarks"] = findings[name]["landmarks"]
     metrics = scoring.score(pooled["validated"], folds, corpus, findings["validated"], seed)

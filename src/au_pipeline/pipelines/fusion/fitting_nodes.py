@@ -89,7 +89,9 @@ def fuse(
     return weights, pd.concat(tables, ignore_index=True)
 
 
-def fuse_without_prior(opinions: dict[str, Opinions], fold_frames: FoldFrames, settings: FusionSettings) -> pd.DataFrame:
+def fuse_without_prior(
+    opinions: dict[str, Opinions], fold_frames: FoldFrames, settings: FusionSettings
+) -> pd.DataFrame:
     """For the report, to show what the prior adds."""
     fewer = {fold: Opinions(one.frames, np.delete(one.values, _PRIOR, axis=2)) for fold, one in opinions.items()}
     return fuse(fewer, fold_frames, settings)[1]

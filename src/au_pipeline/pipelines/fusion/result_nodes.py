@@ -14,7 +14,7 @@ from au_pipeline.pipelines.cjcrf.training_nodes import FoldFrames
 from au_pipeline.pipelines.fusion.finished_runs import FinishedRun
 from au_pipeline.pipelines.fusion.fitting_nodes import Weights, set_thresholds
 from au_pipeline.pipelines.shared.bundling import Export
-from au_pipeline.pipelines.shared.scoring import tune_thresholds
+from au_pipeline.pipelines.shared.variants import score_variants
 from au_pipeline.reporting.score_tables import au_variant_columns, variant_column
 from au_pipeline.shape.fusion import Panel
 
@@ -45,13 +45,11 @@ def compare_with_parts(
     seed: int,
 ) -> dict[str, Any]:
     """The findings. Each row has the thresholds that it has in its own run, and how far the whole is above it."""
-    rows = {name: (name, table, tune_thresholds) for name, table in parts.items()}
-    rows["without_prior"] = "Without the prior", without_prior, set_thresholds  # type: ignore[assignment]
-    variants = {}
-    for name, (title, table, find_thresholds) in rows.items():
-        pooled = pool_predictions(table, find_thresholds(table, fold_frames), labels, folds)
-        variants[name] = {"title": title, **score_predictions(pooled, seed)}
-        variants[name]["mean"] |= f1_gain(fused, pooled, seed)
+    variants, pooled = score_variants(parts, {name: name for name in parts}, fold_frames, labels, folds, seed)
+    pooled["without_prior"] = pool_predictions(without_prior, set_thresholds(without_prior, fold_frames), labels, folds)
+    variants["without_prior"] = {"title": "Without the prior", **score_predictions(pooled["without_prior"], seed)}
+    for name, variant in variants.items():
+        variant["mean"] |= f1_gain(fused, pooled[name], seed)
     whole = score_predictions(fused, seed)
     best = max(parts, key=lambda name: variants[name]["mean"]["f1"] or 0)
     gain = {name: value for name, value in variants[best]["mean"].items() if name.startswith(GAIN)}
