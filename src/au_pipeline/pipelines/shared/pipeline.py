@@ -1,5 +1,8 @@
 """The wiring that follows any method. It reads ``METHOD_probabilities``, ``_findings`` and ``_exports``."""
 
+from collections.abc import Callable
+from typing import Any
+
 from kedro.pipeline import Node, Pipeline
 
 from au_pipeline.evaluation.out_of_fold import pool_predictions
@@ -11,7 +14,7 @@ def frames_to_score_node() -> Node:
     return Node(prediction.frames_to_score, inputs, "frames_to_score", name="list_frames_to_score")
 
 
-def create_pipeline(method: str) -> Pipeline:
+def create_pipeline(method: str, find_thresholds: Callable[..., Any] = scoring.tune_thresholds) -> Pipeline:
     probabilities, thresholds, predictions, metrics = (
         f"{method}_{name}" for name in ("probabilities", "thresholds", "predictions", "metrics")
     )
@@ -19,7 +22,7 @@ def create_pipeline(method: str) -> Pipeline:
         [
             frames_to_score_node(),
             Node(
-                scoring.tune_thresholds,
+                find_thresholds,
                 [probabilities, "fold_frames"],
                 thresholds,
                 name="tune_thresholds_on_validation",

@@ -1,8 +1,10 @@
 """From a method's probabilities to thresholds and scores."""
 
+from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from au_pipeline.corpora.summary import CorpusSummary
@@ -20,13 +22,15 @@ def validation_rows(probabilities: pd.DataFrame, fold: str, frames: pd.DataFrame
     return rows[[*KEYS, *aus]].merge(frames[[*KEYS, *aus]], on=KEYS, suffixes=("", "_true"))
 
 
-def tune_thresholds(probabilities: pd.DataFrame, fold_frames: dict[str, pd.DataFrame]) -> dict[str, dict[str, float]]:
+def tune_thresholds(
+    probabilities: pd.DataFrame,
+    fold_frames: dict[str, pd.DataFrame],
+    rule: Callable[[np.ndarray, np.ndarray], float] = tune_threshold,
+) -> dict[str, dict[str, float]]:
     thresholds = {}
     for fold, frames in fold_frames.items():
         rows = validation_rows(probabilities, fold, frames)
-        thresholds[fold] = {
-            au: tune_threshold(rows[au].to_numpy(), rows[f"{au}_true"].to_numpy()) for au in au_columns(rows)
-        }
+        thresholds[fold] = {au: rule(rows[au].to_numpy(), rows[f"{au}_true"].to_numpy()) for au in au_columns(rows)}
     return thresholds
 
 
