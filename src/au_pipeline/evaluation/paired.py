@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from au_pipeline.evaluation.metrics import _resample as resample
-from au_pipeline.evaluation.metrics import _summarise as summarise
+from au_pipeline.evaluation.bootstrap import resample, summarise
 from au_pipeline.evaluation.metrics import weighted_f1
 from au_pipeline.evaluation.out_of_fold import KEYS
 from au_pipeline.facs import au_columns
