@@ -19,7 +19,7 @@ presets:
         head_width: 128
         dropout: 0.1
       head: {trains_encoder: true}
-      loss_weights: {identity: 0.2, expression: 2, perceptual: 1, consistency: 10, head: 1}
+      loss_weights: {identity: 0.2, expression: 2, perceptual: 1, consistency: 5, same_person: 40, head: 1}
       window: {side: 8, stride: 4, power: 2}
       identity_people: 20
       discriminator_steps: {face: 1, expression: 1}
@@ -40,7 +40,7 @@ presets:
         head_width: 1024
         dropout: 0.5
       head: {trains_encoder: false}
-      loss_weights: {identity: 0.2, expression: 0.8, perceptual: 1, consistency: 1, head: 1}
+      loss_weights: {identity: 0.2, expression: 0.8, perceptual: 1, consistency: 1, same_person: 0, head: 1}
       window: {side: 16, stride: 8, power: 2}
       identity_people: 10
       discriminator_steps: {face: 5, expression: 10}
@@ -61,7 +61,7 @@ presets:
         head_width: 16
         dropout: 0.1
       head: {trains_encoder: true}
-      loss_weights: {identity: 0.2, expression: 0.8, perceptual: 1, consistency: 1, head: 1}
+      loss_weights: {identity: 0.2, expression: 0.8, perceptual: 1, consistency: 1, same_person: 1, head: 1}
       window: {side: 8, stride: 4, power: 2}
       identity_people: 3
       discriminator_steps: {face: 1, expression: 2}

@@ -31,7 +31,7 @@ def test_the_run_prints_scores_and_places_and_no_warning(project):
 
 
 def test_metrics_follow_from_one_out_of_fold_row_a_coded_frame(project, metrics, predictions):
-    labels = pd.read_csv(project.videos / "labels.csv").sort_values(["file", "frame"])
+    labels = pd.read_csv(project.videos / "labels.csv").dropna(subset="AU12").sort_values(["file", "frame"])
     aus = list(metrics["per_au"])
     assert len(aus) == 17
     np.testing.assert_array_equal(predictions[[f"{au}_true" for au in aus]].to_numpy(int), labels[aus] > 0)

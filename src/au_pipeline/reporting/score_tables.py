@@ -31,9 +31,10 @@ def score_cell(scores: dict[str, Any], name: str) -> Cell:
 
 def corpus_line(metrics: dict[str, Any]) -> str:
     corpus, folds = metrics["corpus"], metrics["folds"]
-    split = f"{len(folds)} folds by {'person' if corpus['has_subjects'] else 'file'}"
+    unit = metrics.get("folds_by", "person" if corpus["has_subjects"] else "file")
+    split = f"{len(folds)} folds by {unit}"
     if len(folds) == 1:
-        split = f"tested on {len(folds[0]['test']):,} of those {'people' if corpus['has_subjects'] else 'files'}"
+        split = f"tested on {len(folds[0]['test']):,} of those {'people' if unit == 'person' else unit + 's'}"
     return (
         f"Corpus {corpus['name']}, {'rendered' if corpus['rendered'] else 'real'} faces: {corpus['people']:,} "
         f"{'people' if corpus['has_subjects'] else 'distinct files'}, {corpus['coded_frames']:,} coded frames, "
@@ -47,17 +48,18 @@ def au_table(metrics: dict[str, Any]) -> Table:
     return Table(["AU", *_SCORES.values()], rows)
 
 
-def group_table(metrics: dict[str, Any]) -> Table:
+def group_table(metrics: dict[str, Any], titles: dict[str, str] | None = None) -> Table:
+    """``titles`` names the scores to show, if not an AU detector's."""
     groups = {f"{name}: {value}": g for name, values in metrics["per_group"].items() for value, g in values.items()}
     first = next(iter(metrics["per_group"].values())).values()
     people = len({person for fold in metrics["folds"] for person in fold["test"]})
     groups["Everyone"] = {"people": people, "frames": sum(group["frames"] for group in first), "mean": metrics["mean"]}
-    names = ["f1", "auc", "baseline_f1"]
+    names = titles or {name: _SCORES[name] for name in ("f1", "auc", "baseline_f1")}
     rows = [
         [Cell(title), Cell(f"{g['people']:,}"), Cell(f"{g['frames']:,}"), *(score_cell(g["mean"], n) for n in names)]
         for title, g in groups.items()
     ]
-    return Table(["Group", "People", "Frames", *(_SCORES[name] for name in names)], rows)
+    return Table(["Group", "People", "Frames", *names.values()], rows)
 
 
 def variant_table(metrics: dict[str, Any]) -> Table:

@@ -56,12 +56,13 @@ class HeadSettings:
 
 @dataclass(frozen=True)
 class LossWeights:
-    """``identity`` and ``expression`` are the two terms of the paper's classification loss."""
+    """``identity`` and ``expression`` make up the paper's classification loss. It has no ``same_person``."""
 
     identity: float = bounded(ge=0)
     expression: float = bounded(ge=0)
     perceptual: float = bounded(ge=0)
     consistency: float = bounded(ge=0)
+    same_person: float = bounded(ge=0)
     head: float = bounded(gt=0)
 
 

@@ -25,12 +25,16 @@ class Pictures:
         self.view = GreyView(settings.networks, trainer.size).to(trainer.device)
         self.batch_size = settings.schedule.batch_size
 
-    def batch(self, step: int) -> tuple[Tensor, Tensor]:
-        """Moved and mirrored pictures, and their numbers. Instance norm would undo a change of light."""
+    def batch(self, step: int, partners: np.ndarray | None = None) -> tuple[Tensor, ...]:
+        """Moved and mirrored pictures and their numbers, and then one of each row's ``partners``, moved alike."""
         rows = batch_rows(len(self.frames), self.batch_size, step, self.trainer.seed)
-        grey = self.view.grey(self.trainer.images(self.frames.iloc[rows]))
-        moved = warp(grey, random_warps(len(rows), self.trainer.settings.augmentation))
-        return self.view.shrink(moved), torch.from_numpy(self.targets[rows]).to(self.trainer.device)
+        warps = random_warps(len(rows), self.trainer.settings.augmentation)
+
+        def moved(places: np.ndarray) -> Tensor:
+            return self.view.shrink(warp(self.view.grey(self.trainer.images(self.frames.iloc[places])), warps))
+
+        batch = moved(rows), torch.from_numpy(self.targets[rows]).to(self.trainer.device)
+        return batch if partners is None else (*batch, moved(partners[rows, step % 2]))
 
     def scores(self, model: nn.Module, suffix: str = "") -> dict[str, float]:
         logits = self.trainer.apply(nn.Sequential(self.view, model), self.frames, exact=True)
@@ -38,6 +42,19 @@ class Pictures:
             f"validation_loss{suffix}": float(F.cross_entropy(torch.tensor(logits), torch.tensor(self.targets))),
             f"validation_accuracy{suffix}": float(np.mean(logits.argmax(axis=1) == self.targets)),
         }
+
+
+def find_partners(frames: pd.DataFrame) -> np.ndarray:
+    """``(frames, 2)``: the nearest rows before and after with the same person and another expression.
+
+    Neighbours in a video have nearly the same pose. A row that lacks one takes the other, or else itself.
+    """
+    table = frames[["person", "expression"]].reset_index(drop=True)
+    own, people = table.index.to_series(), table["person"]
+    classes, rows = table["expression"].groupby(people), own.groupby(people)
+    before = rows.shift(1).where(classes.shift(1) != table["expression"]).groupby(people).ffill()
+    after = rows.shift(-1).where(classes.shift(-1) != table["expression"]).groupby(people).bfill()
+    return np.column_stack([before.fillna(after).fillna(own), after.fillna(before).fillna(own)]).astype(int)
 
 
 def _parts(trainer: Trainer, settings: TganSettings, frames: pd.DataFrame, classes: list[str]) -> list[Pictures]:
@@ -54,11 +71,12 @@ class GanStage(Stage):
         self.networks = self.product = self.gan = trainer.place(gan)
         self.training, self.validation = _parts(trainer, gan.settings, frames, classes)
         self.faces = Pictures(trainer, gan.settings, faces, pd.factorize(faces["person"], sort=True)[0])
+        self.partners = find_partners(self.training.frames) if gan.settings.loss_weights.same_person else None
         self._step = GanStep(self.gan, trainer.autocast)
         self.optimisers, self.frame_count = list(self._step.optimisers.values()), len(self.training.frames)
 
     def step(self, index: int) -> dict[str, Tensor]:
-        return self._step(Batch(*self.faces.batch(index), *self.training.batch(index)), index)
+        return self._step(Batch(*self.faces.batch(index), *self.training.batch(index, self.partners)), index)
 
     def validate(self) -> dict[str, float]:
         scores: dict[str, float] = {}

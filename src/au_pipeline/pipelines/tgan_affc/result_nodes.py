@@ -64,7 +64,7 @@ def note_protocol(
     source, people = corpus.auxiliary.get(IDENTITY), faces["0"]["person"].nunique()
     notes = [
         {
-            None: f"Substitute: with no identity corpus, the identity branch has {people} of each fold's training people.",
+            None: f"Substitute: with no identity corpus, the identity branch has {people} training people.",
             RENDERED: f"Substitute: the identity branch has {people} rendered auxiliary people.",
             TABLE: f"The identity branch has {people} people of the auxiliary table.",
         }.get(source, f"The identity branch has {people} people of {source}.")

@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture(scope="package")
+def settings(parameters):
+    return parameters()["tgan_affc"]
