@@ -9,22 +9,22 @@ presets:
     tgan_affc:
       networks:
         size: 48
-        view: 0.8
+        view: 0.72
         kernel: 3
         encoder_widths: [16, 32, 48]
         inception_blocks: 0
         noise_width: 16
-        embedding_blocks: 1
-        decoder_widths: [64, 32, 16]
+        embedding_blocks: 2
+        decoder_widths: [96, 32, 16]
         head_width: 128
         dropout: 0.1
       head: {trains_encoder: true}
-      loss_weights: {identity: 0.2, expression: 2, perceptual: 1, consistency: 5, same_person: 40, head: 1}
+      loss_weights: {identity: 0.15, expression: 0.7, perceptual: 0.3, consistency: 6, same_person: 40, head: 1}
       window: {side: 8, stride: 4, power: 2}
-      identity_people: 20
+      identity_people: 10
       discriminator_steps: {face: 1, expression: 1}
-      discriminator_noise: 0.06
-      schedule: {epochs: 8, min_epoch_steps: 400, max_epoch_steps: 400, batch_size: 8, learning_rate: 0.002}
+      discriminator_noise: 0.08
+      schedule: {epochs: 8, min_epoch_steps: 500, max_epoch_steps: 500, batch_size: 8, learning_rate: 0.002}
       precision: auto
   paper:
     tgan_affc:

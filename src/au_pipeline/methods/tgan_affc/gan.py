@@ -28,7 +28,7 @@ class Batch(NamedTuple):
 
 
 class Losses(NamedTuple):
-    """``terms`` are the generator's, under the names of their weights, and the heads' sum."""
+    """``terms`` are those of the generator and the heads, under the names of their weights."""
 
     terms: dict[str, Tensor]
     face_discriminator: Tensor
@@ -55,11 +55,12 @@ class Gan(nn.Module):
             {kind: create_head(networks, replace(settings.head, kind=kind), classes) for kind in kinds}
         )
 
-    def model(self, kind: HeadKind) -> Classifier:
+    def model(self, kind: str) -> Classifier:
         """All that prediction needs."""
         return Classifier(self.generator.expression_encoder, self.heads[kind])
 
     def noise(self, pictures: Tensor) -> Tensor:
+        """For all that the discriminators see. Without it, a short training fools them with faint patterns."""
         return self.settings.discriminator_noise * torch.randn(pictures.shape).to(pictures)
 
     def losses(self, batch: Batch) -> Losses:

@@ -77,14 +77,16 @@ def train_base(method: TganAffc, fold_frames: FoldFrames, starts: dict[str, Star
     }
 
 
-def train_variant(variant: Variant, method: TganAffc, *inputs: Any) -> Trainings:
+def train_variant(
+    variant: Variant, method: TganAffc, fold_frames: FoldFrames, faces: FoldFrames, starts: dict[str, Start]
+) -> Trainings:
     settings = method.settings
     if not (variant.detached or settings.head.trains_encoder):
         console.print("  Left out, as tgan_affc.head.trains_encoder is false")
         return {}
     head = replace(settings.head, kind=variant.kinds[-1], trains_encoder=not variant.detached)
     changed = method.changed(head=head, window=settings.window if variant.windows else PLAIN_L1)
-    return training_nodes.train_gans(changed, *inputs, kinds=list(variant.kinds))
+    return training_nodes.train_gans(changed, fold_frames, faces, starts, variant.kinds)
 
 
 def predict_rows(
