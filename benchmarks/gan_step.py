@@ -10,6 +10,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from statistics import median
 
 import torch
 from torch import nn
@@ -24,13 +25,13 @@ from au_pipeline.pipelines.configuration import LOADER_ARGS, ConfigLoader, typed
 from au_pipeline.training.loop import descend
 from au_pipeline.training.trainer import Trainer
 
-CLASSES, BATCH, SECONDS = 7, 8, 4
+CLASSES, BATCH, SECONDS = 7, 8, 12
 
 
 def plain_step(gan: Gan, batch: Batch) -> Callable[[], None]:
     for layers in [module for module in gan.modules() if isinstance(module, nn.Sequential)]:
         for place in [place for place, layer in enumerate(layers) if isinstance(layer, InstanceNorm)]:
-            layers[place] = nn.InstanceNorm2d(layers[place - 1].out_channels)
+            layers[place] = nn.Sequential(nn.InstanceNorm2d(layers[place - 1].out_channels), layers[place].pool)
     generator, who, what = gan.generator, gan.face_discriminator, gan.expression_discriminator
     optimisers = [torch.optim.Adam(part.parameters()) for part in (nn.ModuleList([generator, gan.heads]), who, what)]
     faces, people, expressions, classes, partners = batch
@@ -60,15 +61,15 @@ def plain_step(gan: Gan, batch: Batch) -> Callable[[], None]:
     return step
 
 
-def samples_a_second(step: Callable[[], object]) -> float:
-    """By the median step, after one to warm up."""
-    step()
-    times: list[float] = []
-    while sum(times) < SECONDS or len(times) < 3:
-        start = time.perf_counter()
-        step()
-        times.append(time.perf_counter() - start)
-    return BATCH / sorted(times)[len(times) // 2]
+def samples_a_second(steps: dict[str, Callable[[], object]]) -> dict[str, float]:
+    """By each one's median step. They take turns, so that all meet the same machine."""
+    times: dict[str, list[float]] = {name: [] for name in steps}
+    while sum(map(sum, times.values())) < SECONDS or len(times["plain"]) < 3:
+        for name, step in steps.items():
+            start = time.perf_counter()
+            step()
+            times[name].append(time.perf_counter() - start)
+    return {name: BATCH / median(seconds) for name, seconds in times.items()}
 
 
 def compare(preset: str) -> None:
@@ -77,14 +78,15 @@ def compare(preset: str) -> None:
     faces, expressions, partners = torch.rand(3, BATCH, 1, *[settings.networks.size] * 2)
     people, classes = torch.randint(settings.identity_people, (BATCH,)), torch.randint(CLASSES, (BATCH,))
     batch = Batch(faces, people, expressions, classes, partners if settings.loss_weights.same_person else None)
-    plain = samples_a_second(plain_step(Gan(settings, CLASSES, ["affc"]), batch))
-    print(f"{preset}, plain: {plain:.1f} samples a second")
+    steps: dict[str, Callable[[], object]] = {"plain": plain_step(Gan(settings, CLASSES, ["affc"]), batch)}
     for precision in ("float32", "bfloat16"):
         on_cpu = replace(parameters.trainer, device="cpu", precision=precision)
         trainer = Trainer(on_cpu, 0, CropStore(Path()), parameters.crops.size, Path())
         step = GanStep(trainer.place(Gan(settings, CLASSES, ["affc"])), trainer.autocast)
-        speed = samples_a_second(partial(step, batch, 0))
-        print(f"{preset}, ours in {precision}: {speed:.1f} samples a second, {speed / plain:.2f} times the plain step")
+        steps[f"ours in {precision}"] = partial(step, batch, 0)
+    speeds = samples_a_second(steps)
+    for name, speed in speeds.items():
+        print(f"{preset}, {name}: {speed:.1f} samples a second, {speed / speeds['plain']:.2f} times the plain step")
 
 
 if __name__ == "__main__":

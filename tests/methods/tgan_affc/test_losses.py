@@ -57,6 +57,14 @@ class Halves:
 def test_both_pictures_come_back_unless_the_arguments_are_swapped_on_the_way(pair):
     right, wrong = (transfer_and_return(Halves(False, swapped), *pair, PLAIN_L1) for swapped in (False, True))
     assert torch.equal(right.painted, torch.cat([pair[0][..., :8, :], pair[1][..., 8:, :]], dim=2))
-    assert right.consistency.item() == pytest.approx(0, abs=1e-9)
+    assert right.losses["consistency"].item() == pytest.approx(0, abs=1e-9)
     # Each return trip then has one half of the other picture.
-    assert wrong.consistency.item() == pytest.approx(F.l1_loss(*pair).item())
+    assert wrong.losses["consistency"].item() == pytest.approx(F.l1_loss(*pair).item())
+
+
+def test_the_same_person_loss_is_zero_only_for_a_partner_who_is_that_person(pair):
+    faces, expressions = pair
+    same = torch.cat([expressions[..., :8, :], faces[..., 8:, :]], dim=2)
+    right, wrong = (transfer_and_return(Halves(False, False), *pair, PLAIN_L1, one).losses for one in (same, faces))
+    assert right["same_person"].item() == pytest.approx(0, abs=1e-9)
+    assert wrong["same_person"].item() == pytest.approx(F.l1_loss(*pair[..., :8, :]).item() / 2)

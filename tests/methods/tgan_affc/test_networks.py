@@ -32,9 +32,12 @@ def test_the_levels_weights_come_from_scaled_dot_product_attention():
     torch.testing.assert_close(attention(levels), attended.softmax(dim=1))
 
 
-def test_the_quick_instance_norm_is_torchs_with_its_gradient():
+@pytest.mark.parametrize("pooled", [False, True])
+def test_the_quick_instance_norm_is_torchs_with_its_gradient(pooled):
     features = torch.randn(3, 4, 5, 6).contiguous(memory_format=torch.channels_last).requires_grad_()
-    ours, torchs, slope = InstanceNorm()(features), nn.InstanceNorm2d(4)(features), torch.randn(3, 4, 5, 6)
+    ours, torchs = InstanceNorm(pooled)(features), nn.InstanceNorm2d(4)(features)
+    torchs = F.max_pool2d(torchs, 3, 2, ceil_mode=True) if pooled else torchs
+    slope = torch.randn(torchs.shape)
     torch.testing.assert_close(ours, torchs)
     torch.testing.assert_close(*(torch.autograd.grad(values, features, slope) for values in (ours, torchs)))
 

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from au_pipeline.methods.tgan_affc.heads import PlainHead, create_head
-from au_pipeline.methods.tgan_affc.losses import transfer_and_return, window_loss
+from au_pipeline.methods.tgan_affc.losses import transfer_and_return
 from au_pipeline.methods.tgan_affc.networks import Classifier, Encoder, Generator
 from au_pipeline.methods.tgan_affc.settings import HeadKind, NetworkSettings, TganSettings
 
@@ -64,23 +64,20 @@ class Gan(nn.Module):
         return self.settings.discriminator_noise * torch.randn(pictures.shape).to(pictures)
 
     def losses(self, batch: Batch) -> Losses:
-        painted, code, consistency = transfer_and_return(
-            self.generator, batch.faces, batch.expressions, self.settings.window
+        painted, code, distances = transfer_and_return(
+            self.generator, batch.faces, batch.expressions, self.settings.window, batch.partners
         )
         critic, noise = self.face_discriminator, self.noise(painted)
         real_features, painted_features = critic.encoder(batch.faces + noise), critic.encoder(painted + noise)
         real_logits, painted_logits = critic.head(real_features), critic.head(painted_features)
-        read = code if self.settings.head.trains_encoder else code.detach()
+        code = code if self.settings.head.trains_encoder else code.detach()
         terms = {
             "identity": F.cross_entropy(painted_logits, batch.people),
             "expression": F.cross_entropy(self.expression_discriminator(painted + noise), batch.classes),
             "perceptual": F.mse_loss(painted_features, real_features.detach()),
-            "consistency": consistency,
-            "head": torch.stack([F.cross_entropy(head(read), batch.classes) for head in self.heads.values()]).sum(),
+            **distances,
+            "head": torch.stack([F.cross_entropy(head(code), batch.classes) for head in self.heads.values()]).sum(),
         }
-        if batch.partners is not None:
-            repainted = self.generator.paint(self.generator.face_encoder(batch.partners), code)
-            terms["same_person"] = window_loss(repainted, batch.expressions, self.settings.window)
         generated = torch.full_like(batch.people, self.settings.identity_people)
         return Losses(terms, F.cross_entropy(real_logits, batch.people) + F.cross_entropy(painted_logits, generated))
 

@@ -24,18 +24,26 @@ def window_loss(made: Tensor, wanted: Tensor, window: Window) -> Tensor:
 class Transfer(NamedTuple):
     painted: Tensor  # G(faces, expressions)
     expression_code: Tensor
-    consistency: Tensor
+    losses: dict[str, Tensor]
 
 
-def transfer_and_return(generator: Generator, faces: Tensor, expressions: Tensor, window: Window) -> Transfer:
-    """Paint ``I_g = G(I_f, I_e)``, with the dual consistency loss ``S(G(I_g, I_f), I_f) + S(G(I_e, I_g), I_e)``.
+def transfer_and_return(
+    generator: Generator, faces: Tensor, expressions: Tensor, window: Window, partners: Tensor | None = None
+) -> Transfer:
+    """Paint ``I_g = G(I_f, I_e)``, with the ``consistency`` loss ``S(G(I_g, I_f), I_f) + S(G(I_e, I_g), I_e)``.
 
-    Each encoder sees each of the three pictures once.
+    With ``partners`` there is also the ``same_person`` loss ``S(G(I_p, I_e), I_e)``, which is not the paper's.
+    Each encoder sees each picture once, and in as few batches as can be.
     """
-    both = torch.cat([faces, expressions])
-    who_f, who_e = generator.face_encoder(both).chunk(2)
-    what_f, what_e = generator.expression_encoder(both).chunk(2)
+    count, both = len(faces), torch.cat([faces, expressions])
+    who_f, who_e, *who_p = generator.face_encoder(both if partners is None else torch.cat([both, partners])).split(
+        count
+    )
+    what_f, what_e = generator.expression_encoder(both).split(count)
     painted = generator.paint(who_f, what_e)
     who_g, what_g = generator.face_encoder(painted), generator.expression_encoder(painted)
-    returned = generator.paint(torch.cat([who_g, who_e]), torch.cat([what_f, what_g]))
-    return Transfer(painted, what_e, 2 * window_loss(returned, both, window))
+    returned = generator.paint(torch.cat([who_g, who_e, *who_p]), torch.cat([what_f, what_g, *[what_e] * len(who_p)]))
+    losses = {"consistency": 2 * window_loss(returned[: 2 * count], both, window)}
+    if who_p:
+        losses["same_person"] = window_loss(returned[2 * count :], expressions, window)
+    return Transfer(painted, what_e, losses)

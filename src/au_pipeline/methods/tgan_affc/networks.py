@@ -40,24 +40,29 @@ class GreyView(nn.Module):
 
 
 class InstanceNorm(nn.Module):
-    """``InstanceNorm2d``, which has no kernel for channels-last tensors, as a batch norm over pixels, which has."""
+    """``InstanceNorm2d`` and, if ``pooled``, max-pooling.
+
+    Torch has no instance norm for channels-last tensors. So a batch becomes the channels of one picture, which
+    gets a batch norm, and is pooled before it is copied back.
+    """
+
+    def __init__(self, pooled: bool = False) -> None:
+        super().__init__()
+        self.pool = nn.MaxPool2d(3, 2, ceil_mode=True) if pooled else nn.Identity()
 
     def forward(self, features: Tensor) -> Tensor:
         if not self.training:  # ONNX knows this form
-            return F.instance_norm(features)
-        pixels = features.permute(2, 3, 0, 1)
-        normalised = F.batch_norm(pixels.flatten(2).flatten(0, 1), None, None, training=True)
-        return normalised.view(pixels.shape).permute(2, 3, 0, 1).contiguous(memory_format=torch.channels_last)
+            return self.pool(F.instance_norm(features))
+        count, width, *sides = features.shape
+        one = features.permute(2, 3, 0, 1).reshape(1, *sides, -1).permute(0, 3, 1, 2)
+        pixels = self.pool(F.batch_norm(one, None, None, training=True)).permute(0, 2, 3, 1)
+        return pixels.view(*pixels.shape[1:3], count, width).permute(2, 0, 1, 3).contiguous().permute(0, 3, 1, 2)
 
 
 def _convolution(before: int, after: int, kernel: int, pooled: bool = False) -> nn.Sequential:
     # ReLU commutes with max-pooling, and costs a quarter as much after it.
-    return nn.Sequential(
-        nn.Conv2d(before, after, kernel, padding=kernel // 2, bias=False),
-        InstanceNorm(),
-        *[nn.MaxPool2d(3, 2, ceil_mode=True)] * pooled,
-        nn.ReLU(),
-    )
+    convolution = nn.Conv2d(before, after, kernel, padding=kernel // 2, bias=False)
+    return nn.Sequential(convolution, InstanceNorm(pooled), nn.ReLU())
 
 
 class Inception(nn.Module):
