@@ -40,7 +40,9 @@ def test_a_bad_corpus(project, own_corpus, spoil, pattern):
 
 
 def test_the_remedy_for_an_au_that_never_occurs_works(project, own_corpus):
-    pd.read_csv(own_corpus / "labels.csv").assign(AU04=0).to_csv(own_corpus / "flat.csv", index=False)
+    pd.read_csv(own_corpus / "labels.csv").dropna(subset="AU04").assign(AU04=0).to_csv(
+        own_corpus / "flat.csv", index=False
+    )
     project.train(own_corpus / "flat.csv", "flat", "corpus.aus=[12,25],seed=1", pipeline="prepare")
     labels = pd.read_parquet(project.path / "data/03_primary/custom/flat/labels.parquet")
     assert list(labels.filter(regex=r"AU\d\d$")) == ["AU12", "AU25"]

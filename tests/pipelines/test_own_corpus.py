@@ -24,7 +24,7 @@ def metrics_of(project, run):
 @pytest.fixture(scope="module")
 def labels(project, own_corpus):
     """A table with three AUs and no landmarks, on which the run "own" has been made."""
-    labels = pd.read_csv(own_corpus / "labels.csv")[["file", "subject", "frame", *AUS]]
+    labels = pd.read_csv(own_corpus / "labels.csv").dropna(subset=AUS)[["file", "subject", "frame", *AUS]]
     labels["site"] = np.where(labels["subject"] < "person004", "<b>north", "south")
     labels.to_csv(own_corpus / "own.csv", index=False)
     project.train(own_corpus / "own.csv", "own")

@@ -7,9 +7,10 @@ from typing import Any
 from omegaconf import OmegaConf
 from rich.console import Console
 
-from au_pipeline.corpora.frame_table import EXPRESSION, notes_of
+from au_pipeline.corpora.frame_table import EXPRESSION, group_columns, notes_of
 from au_pipeline.corpora.layouts.registry import LAYOUTS
 from au_pipeline.corpora.reading import read_corpus
+from au_pipeline.corpora.views import main_labels
 from au_pipeline.errors import UserError
 from au_pipeline.evaluation.folds import folds_for
 from au_pipeline.facs import au_columns
@@ -71,7 +72,8 @@ def _describe(path: Path, parameters: Parameters, screen: Console) -> Inspection
     notes, rows.attrs = notes_of(rows), {}
     with tempfile.TemporaryDirectory() as scratch:
         inspection = inspect_corpus(probe_files(rows, Path(scratch), parameters.preparation.workers), layout)
-    screen.print(*content_lines(inspection.rows, published), sep="\n")
+    unused = {*group_columns(rows)} - {*main_labels(rows)}
+    screen.print(*content_lines(inspection.rows.drop(columns=list(unused)), published), sep="\n")
     # label_table shows one kind of label, so each is given its own rows.
     views = [inspection.rows.drop(columns=EXPRESSION, errors="ignore"), inspection.rows.drop(columns=au_columns(rows))]
     if tables := [table for view in views if (table := label_table(view, published))]:
