@@ -25,8 +25,8 @@ class Table:
 def score_cell(scores: dict[str, Any], name: str) -> Cell:
     if scores[name] is None:
         return Cell("n/a")
-    low_high = scores.get(f"{name}_interval")
-    return Cell(f"{scores[name]:.3f}", f"{low_high[0]:.3f}-{low_high[1]:.3f}" if low_high else "")
+    ends = [f"{end:z.3f}" for end in scores.get(f"{name}_interval") or []]
+    return Cell(f"{scores[name]:z.3f}", (" to " if ends and ends[0].startswith("-") else "-").join(ends))
 
 
 def corpus_line(metrics: dict[str, Any]) -> str:
