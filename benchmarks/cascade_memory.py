@@ -15,9 +15,7 @@ def fit(copies: int) -> str:
         tracemalloc.start()
         method.train_cascade("Cascade", frames, constraint)
     allocated, resident = tracemalloc.get_traced_memory()[1], resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
-    return (
-        f"{len(frames):,} frames: {allocated / 1e6:.0f} MB allocated in fitting, {resident / 1e6:.0f} MB resident"
-    )
+    return f"{len(frames):,} frames: {allocated / 1e6:.0f} MB allocated in fitting, {resident / 1e6:.0f} MB resident"
 
 
 if __name__ == "__main__":

@@ -89,7 +89,8 @@ def _grid(count: int, columns: int, inches: float) -> tuple[Figure, np.ndarray]:
 
 def _draw_shape(axes: Axes, points: list[int], shape: np.ndarray, **style: Any) -> None:
     """Join the points of each brow, eye and lip."""
+    style = {"marker": ".", "ms": 2.5, "lw": 0.8, **style}
     for line in _OPEN_LINES + _CLOSED_LINES:
         places = [points.index(point) for point in line if point in points]
         places += places[:1] if line in _CLOSED_LINES else []
-        axes.plot(*shape[places].T, **{"marker": ".", "ms": 2.5, "lw": 0.8} | style)
+        axes.plot(*shape[places].T, **style)

@@ -31,10 +31,11 @@ def _flatten(record: Any, prefix: str) -> Iterator[tuple[str, Any]]:
 
 
 def _build(kind: Any, arrays: Mapping[str, np.ndarray], prefix: str) -> Any:
-    values = {}
+    values: dict[str, Any] = {}
     for field in fields(kind):
-        name, (inner, *optional) = prefix + field.name, get_args(field.type) or [field.type]
-        if optional and not any(key.startswith(name) for key in arrays):
+        name, kinds = prefix + field.name, get_args(field.type)
+        inner: Any = kinds[0] if kinds else field.type
+        if type(None) in kinds and not any(key.startswith(name) for key in arrays):
             values[field.name] = None
         elif is_dataclass(inner):
             values[field.name] = _build(inner, arrays, f"{name}.")

@@ -34,8 +34,7 @@ class DenseSift:
         centres = (shapes[:, :, None] + _GRID * self._cell - 0.5) / 2
         by_crop = centres.astype(np.float32).reshape(len(self._maps), -1, len(_GRID), 2)
         cells = [
-            cv2.remap(maps, places, None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
-            for maps, places in zip(self._maps, by_crop, strict=True)
+            cv2.remap(maps, places, None, cv2.INTER_LINEAR) for maps, places in zip(self._maps, by_crop, strict=True)
         ]
         values = np.reshape(cells, (-1, LENGTH))
         values *= _WINDOW
@@ -51,8 +50,8 @@ def _norms(rows: np.ndarray) -> np.ndarray:
 def _direction_maps(crop: np.ndarray) -> np.ndarray:
     """Gradient strength in eight directions, anticlockwise from the right, at half the crop's size."""
     side = len(crop) // 2 * 2
-    grey = cv2.cvtColor(crop[:side, :side], cv2.COLOR_RGB2GRAY).astype(np.float32)
-    grey = cv2.GaussianBlur(grey, (5, 5), _SMOOTHING)
+    grey = cv2.cvtColor(crop[:side, :side], cv2.COLOR_RGB2GRAY)
+    grey = cv2.GaussianBlur(grey.astype(np.float32), (5, 5), _SMOOTHING)
     right, up = cv2.Sobel(grey, -1, 1, 0, ksize=1), cv2.Sobel(grey, -1, 0, 1, ksize=1, scale=-1)
     left, down = -right, -up
     # A gradient is the sum of a part along the nearest axis and a part along the nearest diagonal: no arctangent.
@@ -64,5 +63,5 @@ def _direction_maps(crop: np.ndarray) -> np.ndarray:
     stacked = maps.reshape(-1, side)
     cv2.threshold(stacked, 0, 0, cv2.THRESH_TOZERO, dst=stacked)
     halved = cv2.resize(stacked, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA).reshape(_DIRECTIONS, side // 2, -1)
-    halved[1::2] *= np.float32(np.sqrt(2))
+    np.multiply(halved[1::2], 2**0.5, out=halved[1::2])
     return cv2.merge(list(halved))

@@ -62,7 +62,8 @@ def _untrained(shapes: np.ndarray, labels: np.ndarray, settings: RbmSettings, rn
     au_shapes = np.array([aligned[present].mean(axis=0) if present.any() else mean for present in labels.T == 1])
     rates = au_rates(labels)
     rbm = Rbm(
-        *(0.01 * rng.standard_normal((units, settings.hidden), np.float32) for units in (mean.size, len(rates))),
+        shape_weights=0.01 * rng.standard_normal((mean.size, settings.hidden), np.float32),
+        au_weights=0.01 * rng.standard_normal((len(rates), settings.hidden), np.float32),
         shape_bias=np.zeros(mean.size, np.float32),
         au_bias=logit(rates).astype(np.float32),
         hidden_bias=np.zeros(settings.hidden, np.float32),

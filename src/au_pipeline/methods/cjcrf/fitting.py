@@ -1,7 +1,7 @@
 """Fitting the cascade stage by stage. Ridge strengths and free constraint weights come from the validation faces."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -30,34 +30,36 @@ def fit_cascade(
 ) -> tuple[Cascade, Curve]:
     """``faces`` are those for training and for validation. With no ``prior``, it is a supervised descent method."""
     start, rng = faces[0].landmarks.mean(axis=0, dtype=float)[settings.points], np.random.default_rng(seed)
-    train, validation = (
-        Samples(faces[0], settings, scratch / "train"),
-        Samples(faces[1], settings, scratch / "validation"),
-    )
+    train, validation = Samples(faces[0], settings, scratch / "train"), Samples(faces[1], settings, scratch / "held")
     train.start(start, settings.starts, rng)
     validation.start(start, _AS_IN_PREDICTION, rng)
     curve, shape_regressors, au_regressors = [_errors(train, validation) | {"epoch": 0.0}], [], []
     to_shapes, _ = _fit_regressors(train, validation, settings)
     for shape_weights, au_weights in track(settings.weights.choices(settings.stages), title, settings.stages):
-        move = partial(_next_shapes, to_shapes, prior)
-        shape_weight = _best_weight(shape_weights, validation, move, _shape_error)
+        shape_weight = _best_weight(shape_weights, validation, partial(_next_shapes, to_shapes, prior), _shape_error)
         for samples in (train, validation):
-            samples.update(lambda batch, s=samples, move=move, w=shape_weight: s.moved(batch, move(batch, w)))
+            samples.set_shapes(partial(_next_shapes, to_shapes, prior, weight=shape_weight))
         # This stage's AUs and the next one's shapes are regressed on the same descriptors, so one solve gives both.
         next_to_shapes, to_aus = _fit_regressors(train, validation, settings)
-        judge = partial(_next_probabilities, to_aus, prior)
-        au_weight = _best_weight(au_weights, validation, judge, _au_error)
+        au_weight = _best_weight(au_weights, validation, partial(_next_probabilities, to_aus, prior), _au_error)
         for samples in (train, validation):
-            samples.update(lambda batch, judge=judge, w=au_weight: replace(batch, probabilities=judge(batch, w)))
+            samples.set_probabilities(partial(_next_probabilities, to_aus, prior, weight=au_weight))
         shape_regressors.append(to_shapes.matrix)
         au_regressors.append(to_aus.matrix)
         chosen = {"shape_ridge": to_shapes.ridge, "au_ridge": to_aus.ridge}
         chosen |= {"shape_weight": shape_weight, "au_weight": au_weight}
         curve.append(_errors(train, validation) | chosen | {"epoch": float(len(curve))})
         to_shapes = next_to_shapes
-    weights = (np.array([row[name] for row in curve[1:]]) for name in ("shape_weight", "au_weight"))
-    radius = settings.radius * settings.face_size
-    return Cascade(start, radius, np.array(shape_regressors), np.array(au_regressors), *weights, prior), curve
+    cascade = Cascade(
+        start=start,
+        radius=settings.radius * settings.face_size,
+        shape_regressors=np.array(shape_regressors),
+        au_regressors=np.array(au_regressors),
+        shape_weights=np.array([row["shape_weight"] for row in curve[1:]]),
+        au_weights=np.array([row["au_weight"] for row in curve[1:]]),
+        prior=prior,
+    )
+    return cascade, curve
 
 
 def _fit_regressors(train: Samples, validation: Samples, settings: CjcrfSettings) -> list[_Regressor]:

@@ -30,7 +30,7 @@ def fit_ridges(batches: Batches, strengths: Sequence[float]) -> np.ndarray:
 
     # Targets that are unknown in the same rows share their equations.
     alike = defaultdict(list)
-    for target in np.flatnonzero(unknown < gram[-1, -1]):
+    for target in np.flatnonzero(unknown < gram[-1, -1]).tolist():
         alike[gaps[target].digest()].append(target)
     regressors = np.zeros((len(strengths), features + 1, targets), np.float32)
     for group in alike.values():

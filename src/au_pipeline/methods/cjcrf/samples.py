@@ -67,16 +67,22 @@ class Samples:
             probabilities = np.full(labels.shape, FIRST_PROBABILITY)
             batch = Batch(rows, mirrored == 1, truth, pupils, labels, shapes, probabilities, np.empty(0))
             self._files.append(self._folder / f"{first}.npz")
-            self._files[-1].write_bytes(to_npz(self.moved(batch, shapes)))
+            self._files[-1].write_bytes(to_npz(self._moved(batch, shapes)))
 
     def __iter__(self) -> Iterator[Batch]:
         return (read_npz(Batch, file) for file in self._files)
 
-    def update(self, change: Callable[[Batch], Batch]) -> None:
+    def set_shapes(self, step: Callable[[Batch], np.ndarray]) -> None:
+        self._update(lambda batch: self._moved(batch, step(batch)))
+
+    def set_probabilities(self, step: Callable[[Batch], np.ndarray]) -> None:
+        self._update(lambda batch: replace(batch, probabilities=step(batch)))
+
+    def _update(self, change: Callable[[Batch], Batch]) -> None:
         for file, batch in zip(self._files, self, strict=True):
             file.write_bytes(to_npz(change(batch)))
 
-    def moved(self, batch: Batch, shapes: np.ndarray) -> Batch:
+    def _moved(self, batch: Batch, shapes: np.ndarray) -> Batch:
         """The batch at other shapes, with the descriptors there."""
         by_crop, descriptors = shapes.reshape(len(batch.rows), -1, *shapes.shape[1:]), []
         for first in range(0, len(batch.rows), _CROPS_AT_ONCE):
