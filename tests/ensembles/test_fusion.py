@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.special import expit, logit
 
-from au_pipeline.ensembles.fusion.weights import calibrated_threshold, choose_shrinkage, fit_weights
+from au_pipeline.ensembles.fusion.weights import calibrated_threshold, choose_shrinkage, fill_thresholds, fit_weights
 from au_pipeline.shape.fusion import Panel
 from au_pipeline.shape.prior import ShapePrior
 from au_pipeline.shape.rbm import Rbm
@@ -47,7 +47,12 @@ def test_the_threshold_is_the_best_one_for_calibrated_probabilities():
     probability, luck = np.random.default_rng(0).random((2, 50_000))
     truth = np.where(np.arange(50_000) % 3, luck < probability, np.nan)
     assert calibrated_threshold(probability, truth) == pytest.approx((3 - 5**0.5) / 2, abs=0.005)
-    assert calibrated_threshold(probability, 0 * truth) == 0.5
+
+
+def test_an_au_that_the_validation_people_never_show_takes_the_others_mean_threshold():
+    unseen = calibrated_threshold(np.array([0.1, 0.2]), np.zeros(2))
+    assert fill_thresholds({"AU01": 0.2, "AU02": unseen, "AU04": 0.4})["AU02"] == pytest.approx(0.3)
+    assert fill_thresholds({"AU01": unseen}) == {"AU01": 0.5}
 
 
 def test_the_prior_speaks_of_an_au_from_the_other_aus_and_is_silent_without_a_face():

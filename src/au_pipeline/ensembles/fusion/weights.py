@@ -39,7 +39,7 @@ def choose_shrinkage(
 
 
 def calibrated_threshold(probability: np.ndarray, truth: np.ndarray) -> float:
-    """Half the best F1, or 0.5 unless both classes occur.
+    """Half the best F1, or NaN unless both classes occur.
 
     For calibrated probabilities that threshold has the best expected F1, and the best F1 varies far less between
     samples of people than the threshold that reaches it.
@@ -47,9 +47,15 @@ def calibrated_threshold(probability: np.ndarray, truth: np.ndarray) -> float:
     known = ~np.isnan(truth)
     ranked = truth[known][np.argsort(-probability[known], kind="stable")]
     if ranked.all() or not ranked.any():
-        return 0.5
+        return np.nan
     hits = ranked.cumsum(dtype=float)
     return float(f1_from_counts(hits, np.arange(1, len(hits) + 1) - hits, hits[-1] - hits).max() / 2)
+
+
+def fill_thresholds(thresholds: dict[str, float]) -> dict[str, float]:
+    """An AU with none takes the mean of the others'. At 0.5, weak parts would never call it present."""
+    known = [value for value in thresholds.values() if not np.isnan(value)] or [0.5]
+    return {au: float(np.mean(known)) if np.isnan(value) else value for au, value in thresholds.items()}
 
 
 def _loss(opinions: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> float:

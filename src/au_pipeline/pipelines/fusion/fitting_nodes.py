@@ -8,7 +8,7 @@ import pandas as pd
 
 from au_pipeline.bundle.manifest import read_manifest
 from au_pipeline.ensembles.fusion.settings import FusionSettings
-from au_pipeline.ensembles.fusion.weights import calibrated_threshold, choose_shrinkage, fit_weights
+from au_pipeline.ensembles.fusion.weights import calibrated_threshold, choose_shrinkage, fill_thresholds, fit_weights
 from au_pipeline.evaluation.folds import Fold, refuse_seen_people
 from au_pipeline.evaluation.out_of_fold import KEYS
 from au_pipeline.facs import au_columns
@@ -98,7 +98,8 @@ def fuse_without_prior(
 
 
 def set_thresholds(probabilities: pd.DataFrame, fold_frames: FoldFrames) -> dict[str, dict[str, float]]:
-    return tune_thresholds(probabilities, fold_frames, calibrated_threshold)
+    thresholds = tune_thresholds(probabilities, fold_frames, calibrated_threshold)
+    return {fold: fill_thresholds(by_au) for fold, by_au in thresholds.items()}
 
 
 def _landmarks(frames: pd.DataFrame, aligned: pd.DataFrame, shards: Path) -> np.ndarray:
