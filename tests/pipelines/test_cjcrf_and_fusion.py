@@ -81,7 +81,7 @@ def test_the_ablations_last_row_is_the_method_and_is_not_fitted_again(project):
 
 
 def test_a_corpus_without_landmarks_is_told_so_and_its_report_shows_no_face(project, own_corpus):
-    project.train(own_corpus / "labels.csv", "mesh", "corpus.use_landmarks=false,refit=true", "cjcrf")
+    project.train(own_corpus / "labels.csv", "mesh", "corpus.use_landmarks=false", "cjcrf")
     page = (project.reporting("custom", "mesh", "cjcrf") / "report.html").read_text(encoding="utf-8")
     assert "stand for the truth" in page and "over faces" not in page
     assert "over faces" in (project.reporting("custom", "mesh", "cjcrf") / "faces.html").read_text(encoding="utf-8")
