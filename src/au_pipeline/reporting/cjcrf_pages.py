@@ -61,6 +61,5 @@ def _shape_sections(
         "error_plot": shape_plots.error_plot(scores, metrics["corpus"]["rendered"]),
         "choice_table": Table(["Fold", *_CHOICES.values()], choices),
         "au_shapes_plot": shape_plots.au_shapes_plot(constraint),
-        "magnification": shape_plots.MAGNIFICATION,
         "co_occurrence_plot": shape_plots.co_occurrence_plot(constraint),
     }

@@ -13,11 +13,9 @@ from au_pipeline.facs import au_title
 from au_pipeline.reporting.plots import as_png
 from au_pipeline.reporting.shape_examples import Constraint, FittedFaces
 
-MAGNIFICATION = 2
-
 _OPEN_LINES = [range(17), range(17, 22), range(22, 27), range(27, 31), range(31, 36)]
 _CLOSED_LINES = [range(36, 42), range(42, 48), range(48, 60), range(60, 68)]
-_SHAPES_A_ROW = 6
+_SHAPES_A_ROW = 5
 _FACES_A_ROW = 4
 
 
@@ -42,11 +40,10 @@ def error_plot(named_scores: dict[str, dict[str, Any]], rendered: bool) -> bytes
 
 
 def au_shapes_plot(constraint: Constraint) -> bytes:
-    figure, grid = _grid(len(constraint.aus), _SHAPES_A_ROW, 1.75)
+    figure, grid = _grid(len(constraint.aus), _SHAPES_A_ROW, 2.1)
     for axes, au, shape in zip(grid, constraint.aus, constraint.au_shapes, strict=False):
         _draw_shape(axes, constraint.points, constraint.mean, color="#c2410c", linestyle="--")
-        magnified = constraint.mean + MAGNIFICATION * (shape - constraint.mean)
-        _draw_shape(axes, constraint.points, magnified, color="#1c5a96")
+        _draw_shape(axes, constraint.points, shape, color="#1c5a96")
         axes.set_title(au_title(au), fontsize=8)
         axes.set_aspect("equal")
     grid[0].invert_yaxis()
