@@ -13,11 +13,6 @@ _DEPTH_BLUR = 0.02  # of the face's square
 _ROOM = 0.25  # a turned face reaches outside its own crop
 
 
-def frontal_mesh(mesh: np.ndarray) -> np.ndarray:
-    """A ``(478, 3)`` mesh with its head's rotation undone, about the origin."""
-    return mesh.astype(float) @ head_rotation(mesh)
-
-
 def cut_frontal(recipe: CropRecipe, picture: np.ndarray, mesh: np.ndarray) -> np.ndarray:
     """Lay the crop's pixels on the frontal mesh, turn them back, and take the colours that they land on."""
     face_side = recipe.size / (1 + 2 * recipe.margin)
@@ -33,13 +28,15 @@ def cut_frontal(recipe: CropRecipe, picture: np.ndarray, mesh: np.ndarray) -> np
 
 def _surface(recipe: CropRecipe, mesh: np.ndarray) -> np.ndarray:
     """Where a grid over the frontal crop lies in the picture, with its depth."""
-    frontal = frontal_mesh(mesh)
+    turn = head_rotation(mesh)
+    frontal = mesh.astype(float) @ turn
     alignment = recipe.align(frontal)
     lines = (np.arange(-1, _GRID + 1) + 0.5) * -(-recipe.size // _GRID) - 0.5
     blur = _DEPTH_BLUR * recipe.size / (1 + 2 * recipe.margin)
     distances = (lines[:, None, None] - to_crop(frontal[:, :2], alignment)) / blur
     # A bell with exponential tails: a Gaussian would underflow far from the face.
-    across, down = np.exp(-np.hypot(distances, 2) * 2).transpose(2, 0, 1)
-    depth = (down * frontal[:, 2]) @ across.T / (down @ across.T)
+    across, down = np.exp(-np.hypot(distances, 2) * 2).transpose(2, 0, 1).copy()
+    # Not matrix products, for which BLAS would start threads that fight the other workers.
+    depth = np.einsum("yp,xp->yx", down * frontal[:, 2], across) / np.einsum("yp,xp->yx", down, across)
     grid = to_crop(np.stack(np.meshgrid(lines, lines), axis=-1), cv2.invertAffineTransform(alignment))
-    return np.dstack([grid, depth]) @ head_rotation(mesh).T
+    return np.dstack([grid, depth]) @ turn.T

@@ -1,6 +1,6 @@
 """The wiring of the ablation."""
 
-from functools import partial
+from functools import partial, update_wrapper
 
 from kedro.pipeline import Node, Pipeline
 
@@ -14,7 +14,7 @@ def create_pipeline() -> Pipeline:
     protocol = ["fold_frames", "labels", "folds", "corpus_summary", "dpattnet_findings", "params:seed"]
     trainings = [
         Node(
-            partial(nodes.train_row, row),
+            update_wrapper(partial(nodes.train_row, row), nodes.train_row),
             [METHOD, CLIPS],
             row.dataset,
             name=f"train_{name}",
