@@ -3,7 +3,11 @@ tgan_affc:
   folds_by_picture: false  # true compares with the paper, and puts the same people in training and test
   ablation_folds: null     # how many folds the ablation runs; null runs all
 
-# `view` is the share of the crop's side that the networks see. `precision: null` takes trainer.precision.
+# view                 the share of the crop's side that the networks see
+# same_person          not the paper's: repaint a picture from another expression of its person
+# discriminator_steps  each steps once in so many batches
+# discriminator_noise  not the paper's: the spread of noise added to what they see
+# precision            null takes trainer.precision
 presets:
   demo:
     tgan_affc:
