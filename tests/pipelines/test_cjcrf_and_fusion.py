@@ -74,7 +74,7 @@ def test_the_ablations_last_row_is_the_method_and_is_not_fitted_again(project):
     output = project.run("kedro", "run", "--pipeline=cjcrf_ablation", "--env", "smoke")
     rows = metrics_of(project, "cjcrf_ablation")["variants"]
     assert rows["validated"]["per_au"] == metrics_of(project, "cjcrf")["per_au"]
-    assert output.count("already trained") == 2 * 3
+    assert output.count("already trained") == 2 * 3 and "Warning" not in output
     errors = {name: row["mean"]["landmark_error"] for name, row in rows.items()}
     assert errors["au"] == pytest.approx(errors["plain"]) and errors["shape"] != pytest.approx(errors["plain"])
     assert rows["au"]["mean"]["auc"] != rows["plain"]["mean"]["auc"]

@@ -1,6 +1,6 @@
 """The wiring of the ablation."""
 
-from functools import partial
+from functools import partial, update_wrapper
 
 from kedro.pipeline import Node, Pipeline
 
@@ -13,7 +13,7 @@ def create_pipeline() -> Pipeline:
     cascades = {name: f"{name}_cascade" for name in nodes.ROWS}
     trainings = [
         Node(
-            partial(nodes.train_row, row),
+            update_wrapper(partial(nodes.train_row, row), nodes.train_row),
             [METHOD, FRAMES, CONSTRAINT],
             cascades[name],
             name=f"fit_{name}_cascade",
