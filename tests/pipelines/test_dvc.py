@@ -5,6 +5,7 @@ import pytest
 import yaml
 from kedro.framework.project import pipelines
 
+from au_pipeline.pipeline_registry import LEARNING
 from au_pipeline.pipelines.dvc_stages import FILES, generate, stage_tag
 
 SMOKE = "dvc/smoke/dvc.yaml"
@@ -15,20 +16,20 @@ def test_the_committed_stages_are_those_of_the_graph(pytestconfig):
         assert (pytestconfig.rootpath / file).read_text() == text, "run `make dvc-stages`"
 
 
-@pytest.mark.parametrize("name", ["piap_df", "piap_df_ablation"])
+@pytest.mark.parametrize("name", LEARNING)
 def test_each_node_is_in_one_stage_and_only_files_pass_between_stages(pytestconfig, name):
     texts = generate(pytestconfig.rootpath)
     stages = yaml.safe_load(texts["dvc.yaml"])["stages"] | yaml.safe_load(texts["dvc/ablation/dvc.yaml"])["stages"]
     first, second = (pipelines[stage].only_nodes_with_tags(stage_tag(stage)) for stage in ("prepare", name))
     assert sorted(first.nodes + second.nodes) == sorted(pipelines[name].nodes)
     passed = [path for path in stages[name]["deps"] if path in stages["prepare"]["outs"]]
-    assert len(passed) == len(first.all_outputs() & second.inputs()) > 0
+    assert len(passed) == len(first.all_outputs() & second.inputs() - {"aligned_faces"}) > 0  # which DVC does not cache
 
 
 def test_a_second_repro_does_nothing(project):
     output = project.run("dvc", "repro", SMOKE)
     assert "up to date" in output and "kedro run" not in output
-    assert FILES[SMOKE][1] == ["prepare", "piap_df"]
+    assert FILES[SMOKE][1] == ["prepare", "piap_df", "dpattnet", "cjcrf", "tgan_affc", "fusion"]
 
 
 def test_a_training_parameter_outdates_only_the_training_stage(project):
