@@ -25,4 +25,5 @@ def _create(name: str) -> Pipeline:
 def register_pipelines() -> dict[str, Pipeline]:
     preparation = _create("prepare").tag("prepare")
     pipelines = {name: preparation + _create(name).tag("learn") for name in LEARNING}
-    return {"__default__": pipelines["piap_df"], "prepare": preparation, **pipelines, "score": _create("score")}
+    standing_alone = {name: _create(name) for name in ("score", "open_model")}
+    return {"__default__": pipelines["piap_df"], "prepare": preparation, **pipelines, **standing_alone}

@@ -41,7 +41,11 @@ class Part:
 
 @dataclass(frozen=True)
 class Manifest:
-    """An AU is present when its probability is at least its threshold."""
+    """An AU is present when its probability is at least its threshold.
+
+    In a video, an AU switches only once its probability is ``hold`` past the threshold. If the parts give more than
+    ``outputs``, then ``all_outputs`` names everything, each with its threshold or None.
+    """
 
     method: str
     outputs: list[str]
@@ -52,6 +56,8 @@ class Manifest:
     trained_on: str
     people_seen: list[str]
     scores: dict[str, Any]
+    hold: float = 0
+    all_outputs: dict[str, float | None] | None = None
 
 
 @dataclass(frozen=True)
@@ -67,6 +73,11 @@ def write_bundle(bundle: Bundle, folder: Path) -> None:
     for name, contents in bundle.files.items():
         (folder / name).write_bytes(contents)
     write_manifest(bundle.manifest, folder)
+
+
+def read_bundle(folder: Path) -> Bundle:
+    manifest = read_manifest(folder)
+    return Bundle(manifest, {part.file: (folder / part.file).read_bytes() for part in manifest.parts})
 
 
 def write_manifest(manifest: Manifest, folder: Path) -> None:

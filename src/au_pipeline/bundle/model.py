@@ -1,25 +1,29 @@
 """Running a bundle's parts."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
 
 from au_pipeline.bundle.cascade_runner import CascadeRunner
 from au_pipeline.bundle.history import History
+from au_pipeline.bundle.hold import Hold
 from au_pipeline.bundle.manifest import MANIFEST, Input, Part, read_manifest
-from au_pipeline.bundle.onnx_runner import OnnxRunner, State
+from au_pipeline.bundle.onnx_runner import OnnxRunner
 from au_pipeline.bundle.rbm_runner import RbmRunner
 from au_pipeline.crops.recipe import CropRecipe, Cut
 from au_pipeline.errors import UserError
-from au_pipeline.files import file_digest
+from au_pipeline.files import file_digest, fingerprint
 
 # Takes a batch of each input by name, and gives (faces, outputs). Making one raises ValueError for a bad file.
 Runner = Callable[[Mapping[str, np.ndarray]], np.ndarray]
-# What the parts with a memory keep of one face, for as long as it is in every frame.
-Past = dict[OnnxRunner, History[State]]
+# What the parts with a memory, and the holds, keep of one face, for as long as it is in every frame.
+Past = dict[object, Any]
+
+OPEN_MODEL = Path(__file__).with_name("open_model")
 
 _RUNNERS: dict[str, Callable[[Part, Path], Runner]] = {"cascade": CascadeRunner, "rbm": RbmRunner}
 _KINDS = ("crop", "alignment", "landmarks", "part")
@@ -36,18 +40,26 @@ class FaceView:
 
 
 class Model:
-    """A loaded bundle: faces in, probabilities out. Threads may share it."""
+    """A loaded bundle: faces in, probabilities out. Threads may share it.
 
-    def __init__(self, folder: Path, threads: int = 1, gpu: bool = False) -> None:
+    With ``all_outputs``, it also gives those that its maker left out of the default table.
+    """
+
+    def __init__(self, folder: Path, threads: int = 1, gpu: bool = False, all_outputs: bool = False) -> None:
         self.folder = folder
         self.manifest = read_manifest(folder)
         self.digest = file_digest(folder / MANIFEST)  # the manifest holds its parts' checksums
+        if all_outputs and (everything := self.manifest.all_outputs):
+            thresholds = {name: value for name, value in everything.items() if value is not None}
+            self.manifest = replace(self.manifest, outputs=list(everything), thresholds=thresholds)
+            self.digest = fingerprint(self.digest, everything)
         self.recipes = {entry.recipe for part in self.manifest.parts for entry in part.inputs if entry.recipe}
         try:
             self._check_wiring()
             self._runners = [self._open(part, threads, gpu) for part in self.manifest.parts]
         except (ValueError, KeyError, BadZipFile) as error:
             raise UserError(f"The bundle {folder} is damaged ({error}). Copy or export it again.") from error
+        self._hold = Hold(self.manifest)
         on_gpu = any(isinstance(runner, OnnxRunner) and runner.on_gpu for runner in self._runners)
         self.device = "cuda" if on_gpu else "cpu"
 
@@ -58,7 +70,11 @@ class Model:
         for part, runner in zip(self.manifest.parts, self._runners, strict=True):
             results[part.name] = _run(part, runner, {e.name: _batch(e, faces, results) for e in part.inputs}, faces)
             columns.update(zip(part.outputs, results[part.name].T, strict=True))
-        return np.array([columns[name] for name in self.manifest.outputs]).T
+        values = np.array([columns[name] for name in self.manifest.outputs]).T
+        if self.manifest.hold:
+            for row, face in zip(values, faces, strict=True):
+                face.past[self._hold] = self._hold.apply(row, face.past.get(self._hold))
+        return values
 
     def _check_wiring(self) -> None:
         parts = self.manifest.parts

@@ -53,7 +53,8 @@ class OnnxRunner:
         self._blank = {name: np.zeros(shape, np.float32) for name, shape in shapes.items() if name != FRESH}
 
     def __call__(self, inputs: Mapping[str, np.ndarray]) -> np.ndarray:
-        return self._session.run(None, inputs)[0]
+        single = {name: each.astype(np.float32) if each.dtype == float else each for name, each in inputs.items()}
+        return self._session.run(None, single)[0]
 
     def follow(self, inputs: Mapping[str, np.ndarray], history: History[State], seconds: float) -> np.ndarray:
         """The values for one face's next frame."""

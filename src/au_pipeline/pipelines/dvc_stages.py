@@ -20,6 +20,8 @@ from au_pipeline.pipelines.announcements import marked
 _AU_METHODS = ["piap_df", "dpattnet", "cjcrf"]
 _METHODS = [*_AU_METHODS, "tgan_affc"]
 _STAGES = ["prepare", *_METHODS, "fusion"]
+# The open model has a preparation of its own, so each of its stages is one tag of its one pipeline.
+_OPEN_STAGES = {"open_model_examples": "prepare", "open_model": "learn", "open_model_check": "check"}
 # Fusion finds its parts when it runs, so the graph does not name them.
 _FOUND_INPUTS = {
     "fusion": [f"{method}_{kind}" for method in _AU_METHODS for kind in ("fold_bundles", "probabilities", "metrics")]
@@ -29,7 +31,9 @@ FILES = {
     "dvc.yaml": ("base", _STAGES),
     "dvc/ablation/dvc.yaml": ("base", [f"{method}_ablation" for method in _METHODS]),
     "dvc/smoke/dvc.yaml": ("smoke", _STAGES),
+    "dvc/open_model/dvc.yaml": ("open_model", list(_OPEN_STAGES)),
 }
+_PHOTOGRAPHS = "params:open_model.photographs"
 _HEADER = "# Generated from the Kedro graph by `make dvc-stages`. Do not edit.\n"
 _FLAGS = {
     "metric": {"cache": False},
@@ -40,7 +44,7 @@ _FLAGS = {
 
 def stage_tag(name: str) -> str:
     """The tag of the nodes that a pipeline's stage runs."""
-    return "prepare" if name == "prepare" else "learn"
+    return _OPEN_STAGES.get(name, "prepare" if name == "prepare" else "learn")
 
 
 def generate(project: Path) -> dict[str, str]:
@@ -57,7 +61,8 @@ def generate(project: Path) -> dict[str, str]:
 
 
 def _stage(project: Path, env: str, name: str, catalog: Any) -> dict[str, Any]:
-    nodes = pipelines[name].only_nodes_with_tags(stage_tag(name))
+    pipeline = "open_model" if name in _OPEN_STAGES else name
+    nodes = pipelines[pipeline].only_nodes_with_tags(stage_tag(name))
     folders = [project / "conf" / folder for folder in dict.fromkeys(["base", env])]
     deps = ["src/au_pipeline"]
     for folder in folders:
@@ -71,15 +76,18 @@ def _stage(project: Path, env: str, name: str, catalog: Any) -> dict[str, Any]:
     for dataset, path, mark in _stored(project, nodes, catalog):
         entry = {path: dict(_FLAGS[mark])} if mark else path
         if mark in ("persist", "persist_uncached"):
-            outs += [entry] if name == "prepare" else []  # later stages depend on its manifest instead
+            outs += [entry] if stage_tag(name) == "prepare" else []  # later stages depend on its manifest instead
         elif dataset in nodes.inputs():
             deps.append(path)
         else:
             # `dvc metrics show` reads every dvc.yaml, and would complain of a smoke run that was never made.
             (metrics if mark == "metric" and env != "smoke" else outs).append(entry)
     deps += [catalog.get(found).filepath.relative_to(project).as_posix() for found in _FOUND_INPUTS.get(name, [])]
+    if _PHOTOGRAPHS in nodes.inputs():
+        photographs = catalog.load(_PHOTOGRAPHS)
+        deps += [path.as_posix() for path in vars(photographs).values() if isinstance(path, Path)]
     stage = {
-        "cmd": f"kedro run --pipeline={name} --env={env} --tags={stage_tag(name)}",
+        "cmd": f"kedro run --pipeline={pipeline} --env={env} --tags={stage_tag(name)}",
         "deps": deps,
         "params": _parameters(project, folders, nodes),
         "outs": outs,

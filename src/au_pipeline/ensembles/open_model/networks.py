@@ -1,0 +1,89 @@
+"""The two networks. Each gives a value for every target: a logit, or for an intensity a level."""
+
+import numpy as np
+import torch
+from timm.models import group_parameters
+from torch import Tensor, nn
+
+from au_pipeline.ensembles.open_model.examples.shards import RECIPE
+from au_pipeline.ensembles.open_model.examples.targets import TARGETS
+from au_pipeline.training.encoder import Encoder
+from au_pipeline.training.settings import EncoderSettings
+
+# The face's part of the crop. Leaving out hair and walls saves a third of the time.
+_ROWS, _COLUMNS = slice(8, 120), slice(16, 112)
+_LUMA = (0.299, 0.587, 0.114)
+_CELL_WIDTH = 64
+_LANDMARK_NOISE = 0.15  # crop pixels
+
+
+def to_grey(images: Tensor) -> Tensor:
+    """``(B, 3, h, w)`` to ``(B, 1, h, w)``."""
+    return nn.functional.conv2d(images, images.new_tensor(_LUMA).view(1, 3, 1, 1))
+
+
+class PixelNetwork(nn.Module):
+    """Takes grey crops in [0, 1] and sets their brightness and contrast, so neither colour nor exposure can count."""
+
+    def __init__(self, settings: EncoderSettings, frozen_stages: int) -> None:
+        super().__init__()
+        self.encoder = Encoder(settings, RECIPE.size, 1, channels=1)
+        backbone = self.encoder.backbone
+        stages = group_parameters(backbone, backbone.group_matcher(coarse=True), return_values=True)
+        for number in range(frozen_stages):
+            for weights in stages[number]:
+                weights.requires_grad_(False)
+        with torch.no_grad():
+            cells = self.eval()._feature_map(torch.zeros(1, 1, RECIPE.size, RECIPE.size))[0, 0].numel()
+        # Faces are aligned, so the head keeps the map's cells apart, where pooling would lose left and right.
+        self.head = nn.Sequential(
+            nn.Conv2d(self.encoder.map_width, _CELL_WIDTH, 1, bias=False),
+            nn.BatchNorm2d(_CELL_WIDTH),
+            nn.ReLU(),
+            nn.Flatten(),
+            nn.Dropout(0.1),
+            nn.Linear(cells * _CELL_WIDTH, len(TARGETS)),
+        )
+        self.train()
+
+    def forward(self, grey: Tensor) -> Tensor:
+        return self.head(self._feature_map(grey))
+
+    def _feature_map(self, grey: Tensor) -> Tensor:
+        face = grey[..., _ROWS, _COLUMNS]
+        face = face - face.mean((2, 3), keepdim=True)
+        face = face * (face.square().mean((2, 3), keepdim=True) + 1e-5).rsqrt()
+        return self.encoder(face * self.encoder.spread + self.encoder.mean).feature_map
+
+
+class ShapeNetwork(nn.Module):
+    """Takes ``(B, 68, 2)`` landmarks in crop pixels."""
+
+    mean: Tensor
+    whitening: Tensor
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.register_buffer("mean", torch.zeros(136))
+        self.register_buffer("whitening", torch.eye(136))
+        self.layers = nn.Sequential(
+            nn.Linear(136, width),
+            nn.SiLU(),
+            nn.Dropout(0.1),
+            nn.Linear(width, width),
+            nn.SiLU(),
+            nn.Dropout(0.1),
+            nn.Linear(width, len(TARGETS)),
+        )
+
+    def whiten_for(self, landmarks: np.ndarray) -> None:
+        """Scale each way in which these ``(n, 136)`` shapes vary alike, or the head's pose would drown the AUs."""
+        variances, ways = np.linalg.eigh(np.cov(landmarks.T))
+        self.mean.copy_(torch.tensor(landmarks.mean(axis=0)))
+        self.whitening.copy_(torch.tensor(ways / np.sqrt(variances + 4 * _LANDMARK_NOISE**2)))
+
+    def forward(self, landmarks: Tensor) -> Tensor:
+        offsets = landmarks.flatten(1) - self.mean
+        if self.training:
+            offsets = offsets + _LANDMARK_NOISE * torch.randn(offsets.shape).to(offsets.device)
+        return self.layers(offsets @ self.whitening)

@@ -1,0 +1,1 @@
+"""The pipeline that makes the model which ships in the package."""
