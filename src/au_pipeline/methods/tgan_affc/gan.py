@@ -18,14 +18,17 @@ _BETAS = (0.5, 0.999)
 
 
 class Batch(NamedTuple):
+    """``partners`` show the people of ``expressions`` with another expression, for the same-person loss."""
+
     faces: Tensor
     people: Tensor
     expressions: Tensor
     classes: Tensor
+    partners: Tensor | None = None
 
 
 class Losses(NamedTuple):
-    """``terms`` are the generator's, under the names of their weights, and the heads' sum."""
+    """``terms`` are those of the generator and the heads, under the names of their weights."""
 
     terms: dict[str, Tensor]
     face_discriminator: Tensor
@@ -52,16 +55,17 @@ class Gan(nn.Module):
             {kind: create_head(networks, replace(settings.head, kind=kind), classes) for kind in kinds}
         )
 
-    def model(self, kind: HeadKind) -> Classifier:
+    def model(self, kind: str) -> Classifier:
         """All that prediction needs."""
         return Classifier(self.generator.expression_encoder, self.heads[kind])
 
     def noise(self, pictures: Tensor) -> Tensor:
+        """For all that the discriminators see. Without it, a short training fools them with faint patterns."""
         return self.settings.discriminator_noise * torch.randn(pictures.shape).to(pictures)
 
     def losses(self, batch: Batch) -> Losses:
-        painted, code, consistency = transfer_and_return(
-            self.generator, batch.faces, batch.expressions, self.settings.window
+        painted, code, distances = transfer_and_return(
+            self.generator, batch.faces, batch.expressions, self.settings.window, batch.partners
         )
         critic, noise = self.face_discriminator, self.noise(painted)
         real_features, painted_features = critic.encoder(batch.faces + noise), critic.encoder(painted + noise)
@@ -71,7 +75,7 @@ class Gan(nn.Module):
             "identity": F.cross_entropy(painted_logits, batch.people),
             "expression": F.cross_entropy(self.expression_discriminator(painted + noise), batch.classes),
             "perceptual": F.mse_loss(painted_features, real_features.detach()),
-            "consistency": consistency,
+            **distances,
             "head": torch.stack([F.cross_entropy(head(code), batch.classes) for head in self.heads.values()]).sum(),
         }
         generated = torch.full_like(batch.people, self.settings.identity_people)
