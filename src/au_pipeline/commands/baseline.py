@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from au_pipeline.commands.parameters import PATH, counted, output_option, scoring_options
+from au_pipeline.commands.parameters import PATH, counted, output_option, scoring_options, take_model_options
 from au_pipeline.errors import UserError
 
 
@@ -13,7 +13,7 @@ from au_pipeline.errors import UserError
 @click.argument("clip", type=PATH)
 @output_option("A .json file.")
 @scoring_options
-def baseline(clip: Path, output: Path, model: tuple[Path, ...], workers: int | None, gpu: bool, **options: Any) -> None:
+def baseline(clip: Path, output: Path, **options: Any) -> None:
     """Measure one person's neutral face, for predict --baseline.
 
     CLIP is a video or a picture of that person at rest. The baseline holds for this model only.
@@ -24,6 +24,7 @@ def baseline(clip: Path, output: Path, model: tuple[Path, ...], workers: int | N
     refuse_overwriting(output, [clip])
     if output.suffix.lower() != ".json":
         raise UserError(f"Cannot write a baseline to {output}. Give a file name that ends in .json.")
-    measured = Detector.load(model, workers=workers, gpu=gpu).baseline(clip, **options)
+    detector = Detector.load(**take_model_options(options))
+    measured = detector.baseline(clip, **options)
     measured.save(output)
     click.echo(f"Wrote {click.format_filename(output)}: the median of {counted(measured.frames, 'frame')}.")

@@ -40,7 +40,11 @@ def scoring_options(command: Callable[..., Any]) -> Callable[..., Any]:
             metavar="DIR",
             type=PATH,
             multiple=True,
-            help="The model folder that a training run prints. Give it twice for AUs and expressions.",
+            help="The model folder that a training run prints. Give it twice for AUs and expressions.  "
+            "[default: the open model]",
+        ),
+        click.option(
+            "--all-outputs", is_flag=True, help="Add the open model's outputs that are not proven on real faces."
         ),
         click.option("--start", metavar="TIME", type=seconds, default="0", help="Begin here: seconds, or M:SS."),
         click.option("--end", metavar="TIME", type=seconds, help="Stop before this time."),
@@ -54,6 +58,11 @@ def scoring_options(command: Callable[..., Any]) -> Callable[..., Any]:
     for option in reversed(options):
         command = option(command)
     return command
+
+
+def take_model_options(settings: dict[str, Any]) -> dict[str, Any]:
+    """Remove and return those of a command's settings that ``Detector.load`` takes."""
+    return {name: settings.pop(name) for name in ("model", "all_outputs", "workers", "gpu")}
 
 
 def counted(count: int, noun: str) -> str:

@@ -7,7 +7,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from au_pipeline.commands.parameters import PATH, counted, file_or_time_range, output_option, scoring_options, seconds
+from au_pipeline.commands.parameters import (
+    PATH,
+    counted,
+    file_or_time_range,
+    output_option,
+    scoring_options,
+    seconds,
+    take_model_options,
+)
 from au_pipeline.errors import UserError
 
 if TYPE_CHECKING:
@@ -45,9 +53,7 @@ if TYPE_CHECKING:
 )
 @click.option("--summary", is_flag=True, help="Also write a row of means and counts for each face of each input.")
 @click.option("--thumbnails", is_flag=True, help="Also save a picture of each face, named by its face_id.")
-def predict(
-    inputs: tuple[Path, ...], output: Path, model: tuple[Path, ...], workers: int | None, gpu: bool, **settings: Any
-) -> None:
+def predict(inputs: tuple[Path, ...], output: Path, **settings: Any) -> None:
     """Score the action units or expressions of every face in videos, pictures and folders.
 
     The table has a row for each face in each frame, and one with success 0 for a frame that has none.
@@ -61,12 +67,13 @@ def predict(
     from au_pipeline.inference.outputs import Outputs
     from au_pipeline.progress import console
 
+    loading = take_model_options(settings)
     outputs = Outputs(**{field.name: settings.pop(field.name) for field in fields(Outputs)})
     options, files = Options(**settings), media_files(inputs)
     check_output(output, [*inputs, *files])
     if outputs.parquet and is_one_table(output) and output.suffix.lower() != ".parquet":
         raise UserError(f"--parquet does not go with {output}. Name a .parquet file or a folder.")
-    detector = Detector.load(model, workers=workers, gpu=gpu)
+    detector = Detector.load(**loading)
     aus, columns = detector.model.manifest.thresholds, detector.model.manifest.outputs
     if outputs.format == "openface" and aus and not any(f"{au}_intensity" in columns for au in aus):
         console.print("This model has not learned intensities, so the table has AU columns in _c and none in _r.")

@@ -56,6 +56,8 @@ class Columns:
         self._classes = class_columns(outputs)
         self._presence = slice(self.outputs.stop, self.outputs.stop + len(presence))
         self._thresholds = np.array([thresholds[au] for au in self.aus])
+        self._graded = [place for place, au in enumerate(self.aus) if f"{au}_intensity" in outputs]
+        self._intensities = np.array([self.names.index(f"{self.aus[place]}_intensity") for place in self._graded], int)
         self._landmarks = landmarks
 
     def rows(self, frame: Frame, faces: list[Face]) -> np.ndarray:
@@ -76,7 +78,9 @@ class Columns:
         return rows
 
     def mark_presence(self, rows: np.ndarray) -> None:
-        rows[:, self._presence] = rows[:, self.au_places] >= self._thresholds
+        """Intensity follows, even after smoothing or a baseline: 0 for an absent AU, and 1 to 5 for a present one."""
+        rows[:, self._presence] = present = rows[:, self.au_places] >= self._thresholds
+        rows[:, self._intensities] = present[:, self._graded] * rows[:, self._intensities].clip(1, 5)
 
     def by_name(self, rows: np.ndarray) -> dict[str, np.ndarray]:
         """The columns and, before the classes' probabilities, the name of the likeliest."""

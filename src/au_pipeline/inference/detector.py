@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from au_pipeline.bundle.combined import Combined
-from au_pipeline.bundle.model import Model
+from au_pipeline.bundle.model import OPEN_MODEL, Model
 from au_pipeline.errors import UserError
 from au_pipeline.faces.models import prepare_face_models
 from au_pipeline.inference.arrow import as_data_frame, as_table
@@ -43,7 +43,7 @@ class Detector:
 
     The methods take the attributes of :class:`~au_pipeline.inference.options.Options` as keywords.
 
-    >>> faces = Detector.load("models/piap_df").detect("interview.mp4", fps=10)  # doctest: +SKIP
+    >>> faces = Detector.load().detect("interview.mp4", fps=10)  # doctest: +SKIP
     >>> smiling = faces[faces["AU12_present"] == 1]  # doctest: +SKIP
     """
 
@@ -55,19 +55,21 @@ class Detector:
 
     @classmethod
     def load(
-        cls, model: str | Path | Sequence[str | Path] | None = None, *, workers: int | None = None, gpu: bool = True
+        cls,
+        model: str | Path | Sequence[str | Path] | None = None,
+        *,
+        workers: int | None = None,
+        gpu: bool = True,
+        all_outputs: bool = False,
     ) -> "Detector":
-        """Open the bundle in the folder ``model``, or several, and fetch the face models on their first use.
+        """Open the package's own model, or the bundle in the folder ``model``, or several.
 
         ``workers`` is how many cores to use, by default all. The bundle runs on a GPU if onnxruntime has one.
+        ``all_outputs`` adds those that have not been shown to work on real faces. The face models are fetched
+        on their first use.
         """
-        folders = [model] if isinstance(model, str | Path) else model
-        if not folders:
-            raise UserError(
-                "No model was given, and none ships with this release. Train one with `make run`, then give "
-                "the model folder that it prints: `--model DIR`, or `Detector.load(DIR)`."
-            )
-        models = [Model(Path(folder).expanduser(), gpu=gpu) for folder in folders]
+        folders = [model] if isinstance(model, str | Path) else model or [OPEN_MODEL]
+        models = [Model(Path(folder).expanduser(), gpu=gpu, all_outputs=all_outputs) for folder in folders]
         detector = cls(models[0] if len(models) == 1 else Combined(models), workers)
         prepare_face_models()
         return detector

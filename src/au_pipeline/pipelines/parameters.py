@@ -12,6 +12,7 @@ from au_pipeline.corpora.layouts.registry import LAYOUTS
 from au_pipeline.corpora.options import ReadOptions
 from au_pipeline.crops.recipe import CropRecipe
 from au_pipeline.ensembles.fusion.settings import FusionSettings
+from au_pipeline.ensembles.open_model.settings import OpenModelSettings
 from au_pipeline.errors import UserError
 from au_pipeline.evaluation.folds import FoldSettings
 from au_pipeline.methods.cjcrf.settings import CjcrfSettings
@@ -91,6 +92,7 @@ class Parameters(BaseModel):
     cjcrf: CjcrfSettings
     tgan_affc: TganSettings
     fusion: FusionSettings
+    open_model: OpenModelSettings
 
     @field_validator("start_from", "model")
     @classmethod

@@ -57,7 +57,7 @@ def training_photographs(settings: PhotographSettings, seed: int) -> pd.DataFram
         raise UserError(
             f"{shared[0]} is in both {settings.training_labels} and {settings.checking_labels}. Take them out of one."
         )
-    parts = {}
+    parts: dict[str, str] = {}
     for name, rows in labels.groupby("set"):
         people = np.random.default_rng(seed).permutation(sorted(set(rows["person"])))
         tested, others = np.split(people, [round(settings.london_test_share * len(people)) * (name == LONDON)])

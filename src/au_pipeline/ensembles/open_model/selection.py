@@ -40,7 +40,7 @@ def default_outputs(evidence: dict[str, Any], bar: Bar) -> list[str]:
 
 
 def with_default_outputs(candidate: Bundle, outputs: list[str], evidence: dict[str, Any]) -> Bundle:
-    """The bundle to ship. Expressions that are left out count as ``other``, or an angry face would be called neutral."""
+    """The bundle to ship. Left-out expressions count as ``other``, or an angry face would be called neutral."""
     manifest = candidate.manifest
     shipped = replace(
         manifest,
