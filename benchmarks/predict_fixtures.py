@@ -1,35 +1,11 @@
-"""The clips and the model that the prediction benchmarks run on, made once in a work folder."""
+"""The clips that the prediction benchmarks run on, made once in a work folder."""
 
 from pathlib import Path
 
 import av
-import numpy as np
 
-from au_pipeline.bundle.manifest import Bundle, Input, Manifest, Part, write_bundle
-from au_pipeline.crops.recipe import CropRecipe
-from au_pipeline.facs import au_column
 from au_pipeline.files import atomic_path, file_digest
 from au_pipeline.media.frames import read_frames
-
-_AUS = [au_column(au) for au in (1, 2, 4, 5, 6, 7, 9, 10, 12, 14, 15, 17, 20, 24, 25, 26, 43)]
-_SIZE = 128
-
-
-def model(work: Path) -> Path:
-    """MobileNetV3-L at 128 px with its ImageNet weights and an untrained head, which costs what a trained one does."""
-    if not (folder := work / "model").exists():
-        from au_pipeline.commands.setup import DEMO_ENCODER
-        from au_pipeline.training.encoder import Encoder
-        from au_pipeline.training.export import INPUT_NAME, export_encoder
-        from au_pipeline.training.settings import EncoderSettings
-
-        encoder = Encoder(EncoderSettings(DEMO_ENCODER, pretrained=True), _SIZE, len(_AUS))
-        onnx = export_encoder(encoder, np.zeros((2, _SIZE, _SIZE, 3), np.uint8))
-        part = Part("encoder", "onnx", "encoder.onnx", [Input(INPUT_NAME, "crop", CropRecipe(_SIZE, 0.0))], _AUS)
-        manifest = Manifest("benchmark", _AUS, dict.fromkeys(_AUS, 0.5), [part], "none", False, "nothing", [], {})
-        with atomic_path(folder) as draft:
-            write_bundle(Bundle(manifest, {part.file: onnx}), draft)
-    return folder
 
 
 def clip(work: Path, source: Path, height: int, least_frames: int) -> Path:

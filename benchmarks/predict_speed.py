@@ -12,6 +12,7 @@ from statistics import median
 import click
 import predict_fixtures as fixtures
 
+from au_pipeline.bundle.model import OPEN_MODEL
 from au_pipeline.inference.inputs import media_files
 from au_pipeline.media.frames import count_frames
 
@@ -66,12 +67,15 @@ class Bench:
 @click.option("--stills", required=True, type=click.Path(exists=True, path_type=Path), help="A folder of portraits.")
 @click.option("--peer", help="A command line, with {input} for a video or folder and {output} for its CSV.")
 @click.option("--work", default="build/benchmarks", type=click.Path(path_type=Path), show_default=True)
+@click.option("--model", default=OPEN_MODEL, type=click.Path(exists=True, path_type=Path), help="Another bundle.")
 @click.option("--repeats", default=3, show_default=True)
-def main(cases: tuple[str, ...], clip: Path, stills: Path, peer: str | None, work: Path, repeats: int) -> None:
+def main(
+    cases: tuple[str, ...], clip: Path, stills: Path, peer: str | None, work: Path, model: Path, repeats: int
+) -> None:
     """Run the named cases, or all."""
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
     work = work.absolute()
-    bench = Bench(work, fixtures.model(work), repeats)
+    bench = Bench(work, model.absolute(), repeats)
     commands = {"predict": _OURS, "Detector": _DETECTOR} | ({"peer": peer} if peer else {})
     for case in cases or _CASES:
         click.echo(f"{case}, at {time.strftime('%H:%M')} with a load of {os.getloadavg()[0]:.1f}")

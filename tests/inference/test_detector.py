@@ -28,11 +28,6 @@ COLUMNS = [
 AUS = ["AU01", "AU06", "AU12"]
 
 
-def test_no_model_says_how_to_get_one():
-    with pytest.raises(UserError, match="--model"):
-        Detector.load()
-
-
 def test_a_row_a_face_scored_on_the_recipes_crop(colour_bundle, real_data):
     detector = Detector.load(colour_bundle)
     path = real_data / "pyfeat/multi_face.jpg"

@@ -33,11 +33,13 @@ _CROPS_AT_ONCE = 64
 _UNUSED_CROPS = CropRecipe(32, 0.0)  # finding faces always cuts some
 
 
-def choose_view(folder: Path | None, for_aus: View, for_expressions: View) -> View:
-    """Whichever suits the model."""
+def choose_view(folder: Path | None, labels: pd.DataFrame, for_aus: View, for_expressions: View) -> View:
+    """Whichever suits the model. One that gives both is scored on AUs if the corpus's ``labels`` have any."""
     if folder is None:
         raise UserError("Say which model to score, with --params model=DIR: the folder that a training run prints.")
-    return for_expressions if class_columns(read_manifest(folder).outputs) else for_aus
+    manifest = read_manifest(folder)
+    share_aus = manifest.thresholds and au_columns(labels)
+    return for_expressions if class_columns(manifest.outputs) and not share_aus else for_aus
 
 
 def check_model(
@@ -95,9 +97,11 @@ def predict(
         frames = timed[timed["video"].isin(frames["video"])].assign(fold="0", part="test")
     views, count = stored_views(frames, stores), -(-len(frames) // _CROPS_AT_ONCE)
     values = [model.predict(list(islice(views, _CROPS_AT_ONCE))) for _ in track(range(count), "Batches", count)]
-    if classes := class_columns(model.manifest.outputs):
-        return pool_expressions(class_table(frames, np.concatenate(values), classes.values()), labels, folds)
     probabilities = probability_table(frames, np.concatenate(values), model.manifest.outputs)
+    if not au_columns(labels):
+        classes = class_columns(model.manifest.outputs)
+        chosen = probabilities[list(classes)].to_numpy()
+        return pool_expressions(class_table(frames, chosen, classes.values()), labels, folds)
     labels = labels.drop(columns=[au for au in au_columns(labels) if au not in model.manifest.outputs])
     return pool_predictions(probabilities, {"0": model.manifest.thresholds}, labels, folds)
 

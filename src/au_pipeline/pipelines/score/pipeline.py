@@ -10,10 +10,12 @@ def create_pipeline() -> Pipeline:
     model, recipe, tested, labels = "params:model", "bundle_recipe", "people_to_score", "labels_to_score"
     return create_cropping("corpus_files", recipe) + Pipeline(
         [
-            Node(nodes.choose_view, [model, "labels", "expression_labels"], labels, name="choose_kind_of_label"),
+            Node(
+                nodes.choose_view, [model, "labels", "labels", "expression_labels"], labels, name="choose_kind_of_label"
+            ),
             Node(
                 nodes.choose_view,
-                [model, "corpus_summary", "expression_summary"],
+                [model, "labels", "corpus_summary", "expression_summary"],
                 "summary_to_score",
                 name="choose_corpus_summary",
             ),
