@@ -5,7 +5,6 @@ from pathlib import Path
 import click
 import numpy as np
 import pandas as pd
-import predict_fixtures as fixtures
 
 from au_pipeline import Detector
 
@@ -14,11 +13,10 @@ _ANGLES = ["pitch", "yaw", "roll"]
 
 @click.command()
 @click.argument("labels", type=click.Path(exists=True, path_type=Path))
-@click.option("--work", default="build/benchmarks", type=click.Path(path_type=Path), show_default=True)
-def main(labels: Path, work: Path) -> None:
+def main(labels: Path) -> None:
     """LABELS is a CSV with a file column, and any of race, gender, and pitch, yaw and roll in radians."""
     rows = pd.read_csv(labels)
-    table = Detector.load(fixtures.model(work)).detect([labels.parent / file for file in rows["file"]])
+    table = Detector.load().detect([labels.parent / file for file in rows["file"]])
     largest = table.drop_duplicates("input", ignore_index=True)
     rows = rows.assign(found=largest["success"], half=np.where(rows.index % 2, "odd rows", "even rows"))
     click.echo(f"Found in {rows['found'].sum():,} of {len(rows):,}: {rows['found'].mean():.2%}")

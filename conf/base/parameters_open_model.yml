@@ -14,14 +14,14 @@ open_model:
   pixels:
     encoder: {name: mobilenetv3_large_100.ra_in1k, pretrained: true}
     frozen_stages: 3  # the first keep their ImageNet weights, which nearly halves the time
-    schedule: {epochs: 4, min_epoch_steps: 700, max_epoch_steps: 700, batch_size: 48, learning_rate: 0.002}
+    schedule: {epochs: 4, min_epoch_steps: 600, max_epoch_steps: 600, batch_size: 48, learning_rate: 0.002}
     mix: {photographs: 0.25, moved: 0.42, rendered: 0.33, rare_weight: 3}
   shape:
     width: 256
     schedule: {epochs: 4, min_epoch_steps: 1000, max_epoch_steps: 1000, batch_size: 256, learning_rate: 0.003}
     mix: {photographs: 0.25, moved: 0.42, rendered: 0.33, rare_weight: 3}
   decisions:
-    shape_share: 0.4      # of each logit; the rest is the pixel network's
+    shape_share: 0.3      # of each logit; the rest is the pixel network's
     neutral_alarms: 0.02  # the largest share of neutral validation faces on which an AU may be on
     hold: 0.15            # in a video, how far past its threshold a probability must go for the AU to switch
   bar:
