@@ -5,6 +5,10 @@ stages:
     deps:
     - src/au_pipeline
     - conf/base/catalog.yml
+    - conf/base/catalog_cjcrf.yml
+    - conf/base/catalog_dpattnet.yml
+    - conf/base/catalog_open_model.yml
+    - conf/base/catalog_tgan_affc.yml
     - conf/base/globals.yml
     params:
     - conf/base/parameters.yml:
@@ -26,6 +30,9 @@ stages:
     - data/05_model_input/demo/default/auxiliary_frames.parquet
     - data/05_model_input/demo/default/corpus_summary.json
     - data/03_primary/demo/default/crop_store.parquet
+    - data/03_primary/demo/default/expression_crops.parquet
+    - data/03_primary/demo/default/expression_labels.parquet
+    - data/05_model_input/demo/default/expression_summary.json
     - data/05_model_input/demo/default/fold_frames
     - data/05_model_input/demo/default/folds.json
     - data/03_primary/demo/default/labels.parquet
@@ -40,6 +47,10 @@ stages:
     deps:
     - src/au_pipeline
     - conf/base/catalog.yml
+    - conf/base/catalog_cjcrf.yml
+    - conf/base/catalog_dpattnet.yml
+    - conf/base/catalog_open_model.yml
+    - conf/base/catalog_tgan_affc.yml
     - conf/base/globals.yml
     - data/05_model_input/demo/default/auxiliary_frames.parquet
     - data/05_model_input/demo/default/corpus_summary.json
@@ -76,4 +87,170 @@ stages:
     - data/07_model_output/demo/default/piap_df/thresholds.json
     metrics:
     - data/08_reporting/demo/default/piap_df/headline.json:
+        cache: false
+  dpattnet:
+    cmd: kedro run --pipeline=dpattnet --env=base --tags=learn
+    deps:
+    - src/au_pipeline
+    - conf/base/catalog.yml
+    - conf/base/catalog_cjcrf.yml
+    - conf/base/catalog_dpattnet.yml
+    - conf/base/catalog_open_model.yml
+    - conf/base/catalog_tgan_affc.yml
+    - conf/base/globals.yml
+    - data/05_model_input/demo/default/corpus_summary.json
+    - data/03_primary/demo/default/crop_store.parquet
+    - data/05_model_input/demo/default/fold_frames
+    - data/05_model_input/demo/default/folds.json
+    - data/03_primary/demo/default/labels.parquet
+    params:
+    - conf/base/parameters.yml:
+      - preset
+      - seed
+      - start_from
+      - corpus
+      - preparation
+      - trainer
+      - presets.demo.trainer
+      - presets.paper.trainer
+      - presets.smoke.trainer
+    - conf/base/parameters_dpattnet.yml:
+      - dpattnet
+      - presets.demo.dpattnet
+      - presets.paper.dpattnet
+      - presets.smoke.dpattnet
+    outs:
+    - data/06_models/demo/default/dpattnet/folds
+    - data/08_reporting/demo/default/dpattnet/metrics.json
+    - data/06_models/demo/default/dpattnet/model
+    - data/08_reporting/demo/default/dpattnet/predictions.parquet
+    - data/07_model_output/demo/default/dpattnet/probabilities.parquet
+    - data/08_reporting/demo/default/dpattnet/report.html
+    - data/07_model_output/demo/default/dpattnet/thresholds.json
+    metrics:
+    - data/08_reporting/demo/default/dpattnet/headline.json:
+        cache: false
+  cjcrf:
+    cmd: kedro run --pipeline=cjcrf --env=base --tags=learn
+    deps:
+    - src/au_pipeline
+    - conf/base/catalog.yml
+    - conf/base/catalog_cjcrf.yml
+    - conf/base/catalog_dpattnet.yml
+    - conf/base/catalog_open_model.yml
+    - conf/base/catalog_tgan_affc.yml
+    - conf/base/globals.yml
+    - data/05_model_input/demo/default/corpus_summary.json
+    - data/03_primary/demo/default/crop_store.parquet
+    - data/05_model_input/demo/default/fold_frames
+    - data/05_model_input/demo/default/folds.json
+    - data/03_primary/demo/default/labels.parquet
+    params:
+    - conf/base/parameters.yml:
+      - preset
+      - seed
+      - preparation
+    - conf/base/parameters_cjcrf.yml:
+      - cjcrf
+      - presets.demo.cjcrf
+      - presets.paper.cjcrf
+      - presets.smoke.cjcrf
+    outs:
+    - data/06_models/demo/default/cjcrf/folds
+    - data/08_reporting/demo/default/cjcrf/metrics.json
+    - data/06_models/demo/default/cjcrf/model
+    - data/08_reporting/demo/default/cjcrf/predictions.parquet
+    - data/07_model_output/demo/default/cjcrf/probabilities.parquet
+    - data/08_reporting/demo/default/cjcrf/report.html
+    - data/07_model_output/demo/default/cjcrf/thresholds.json
+    metrics:
+    - data/08_reporting/demo/default/cjcrf/headline.json:
+        cache: false
+  tgan_affc:
+    cmd: kedro run --pipeline=tgan_affc --env=base --tags=learn
+    deps:
+    - src/au_pipeline
+    - conf/base/catalog.yml
+    - conf/base/catalog_cjcrf.yml
+    - conf/base/catalog_dpattnet.yml
+    - conf/base/catalog_open_model.yml
+    - conf/base/catalog_tgan_affc.yml
+    - conf/base/globals.yml
+    - data/05_model_input/demo/default/auxiliary_frames.parquet
+    - data/03_primary/demo/default/expression_crops.parquet
+    - data/03_primary/demo/default/expression_labels.parquet
+    - data/05_model_input/demo/default/expression_summary.json
+    params:
+    - conf/base/parameters.yml:
+      - preset
+      - seed
+      - refit
+      - start_from
+      - corpus
+      - folds
+      - trainer
+      - presets.demo.crops
+      - presets.demo.trainer
+      - presets.paper.crops
+      - presets.paper.trainer
+      - presets.smoke.crops
+      - presets.smoke.trainer
+    - conf/base/parameters_tgan_affc.yml:
+      - tgan_affc
+      - presets.demo.tgan_affc
+      - presets.paper.tgan_affc
+      - presets.smoke.tgan_affc
+    outs:
+    - data/06_models/demo/default/tgan_affc/folds
+    - data/08_reporting/demo/default/tgan_affc/metrics.json
+    - data/06_models/demo/default/tgan_affc/model
+    - data/08_reporting/demo/default/tgan_affc/predictions.parquet
+    - data/07_model_output/demo/default/tgan_affc/probabilities.parquet
+    - data/08_reporting/demo/default/tgan_affc/report.html
+    metrics:
+    - data/08_reporting/demo/default/tgan_affc/headline.json:
+        cache: false
+  fusion:
+    cmd: kedro run --pipeline=fusion --env=base --tags=learn
+    deps:
+    - src/au_pipeline
+    - conf/base/catalog.yml
+    - conf/base/catalog_cjcrf.yml
+    - conf/base/catalog_dpattnet.yml
+    - conf/base/catalog_open_model.yml
+    - conf/base/catalog_tgan_affc.yml
+    - conf/base/globals.yml
+    - data/05_model_input/demo/default/corpus_summary.json
+    - data/03_primary/demo/default/crop_store.parquet
+    - data/05_model_input/demo/default/fold_frames
+    - data/05_model_input/demo/default/folds.json
+    - data/03_primary/demo/default/labels.parquet
+    - data/06_models/demo/default/piap_df/folds
+    - data/07_model_output/demo/default/piap_df/probabilities.parquet
+    - data/08_reporting/demo/default/piap_df/metrics.json
+    - data/06_models/demo/default/dpattnet/folds
+    - data/07_model_output/demo/default/dpattnet/probabilities.parquet
+    - data/08_reporting/demo/default/dpattnet/metrics.json
+    - data/06_models/demo/default/cjcrf/folds
+    - data/07_model_output/demo/default/cjcrf/probabilities.parquet
+    - data/08_reporting/demo/default/cjcrf/metrics.json
+    params:
+    - conf/base/parameters.yml:
+      - preset
+      - seed
+    - conf/base/parameters_fusion.yml:
+      - fusion
+      - presets.demo.fusion
+      - presets.paper.fusion
+      - presets.smoke.fusion
+    outs:
+    - data/06_models/demo/default/fusion/folds
+    - data/08_reporting/demo/default/fusion/metrics.json
+    - data/06_models/demo/default/fusion/model
+    - data/08_reporting/demo/default/fusion/predictions.parquet
+    - data/07_model_output/demo/default/fusion/probabilities.parquet
+    - data/08_reporting/demo/default/fusion/report.html
+    - data/07_model_output/demo/default/fusion/thresholds.json
+    metrics:
+    - data/08_reporting/demo/default/fusion/headline.json:
         cache: false

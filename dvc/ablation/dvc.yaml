@@ -6,6 +6,10 @@ stages:
     deps:
     - src/au_pipeline
     - conf/base/catalog.yml
+    - conf/base/catalog_cjcrf.yml
+    - conf/base/catalog_dpattnet.yml
+    - conf/base/catalog_open_model.yml
+    - conf/base/catalog_tgan_affc.yml
     - conf/base/globals.yml
     - data/05_model_input/demo/default/auxiliary_frames.parquet
     - data/05_model_input/demo/default/corpus_summary.json
@@ -36,3 +40,108 @@ stages:
     - data/08_reporting/demo/default/piap_df_ablation/metrics.json
     - data/08_reporting/demo/default/piap_df_ablation/predictions.parquet
     - data/08_reporting/demo/default/piap_df_ablation/report.html
+  dpattnet_ablation:
+    wdir: ../..
+    cmd: kedro run --pipeline=dpattnet_ablation --env=base --tags=learn
+    deps:
+    - src/au_pipeline
+    - conf/base/catalog.yml
+    - conf/base/catalog_cjcrf.yml
+    - conf/base/catalog_dpattnet.yml
+    - conf/base/catalog_open_model.yml
+    - conf/base/catalog_tgan_affc.yml
+    - conf/base/globals.yml
+    - data/05_model_input/demo/default/corpus_summary.json
+    - data/03_primary/demo/default/crop_store.parquet
+    - data/05_model_input/demo/default/fold_frames
+    - data/05_model_input/demo/default/folds.json
+    - data/03_primary/demo/default/labels.parquet
+    params:
+    - conf/base/parameters.yml:
+      - preset
+      - seed
+      - start_from
+      - corpus
+      - preparation
+      - trainer
+      - presets.demo.trainer
+      - presets.paper.trainer
+      - presets.smoke.trainer
+    - conf/base/parameters_dpattnet.yml:
+      - dpattnet
+      - presets.demo.dpattnet
+      - presets.paper.dpattnet
+      - presets.smoke.dpattnet
+    outs:
+    - data/08_reporting/demo/default/dpattnet_ablation/metrics.json
+    - data/08_reporting/demo/default/dpattnet_ablation/predictions.parquet
+    - data/08_reporting/demo/default/dpattnet_ablation/report.html
+  cjcrf_ablation:
+    wdir: ../..
+    cmd: kedro run --pipeline=cjcrf_ablation --env=base --tags=learn
+    deps:
+    - src/au_pipeline
+    - conf/base/catalog.yml
+    - conf/base/catalog_cjcrf.yml
+    - conf/base/catalog_dpattnet.yml
+    - conf/base/catalog_open_model.yml
+    - conf/base/catalog_tgan_affc.yml
+    - conf/base/globals.yml
+    - data/05_model_input/demo/default/corpus_summary.json
+    - data/03_primary/demo/default/crop_store.parquet
+    - data/05_model_input/demo/default/fold_frames
+    - data/05_model_input/demo/default/folds.json
+    - data/03_primary/demo/default/labels.parquet
+    params:
+    - conf/base/parameters.yml:
+      - preset
+      - seed
+      - preparation
+    - conf/base/parameters_cjcrf.yml:
+      - cjcrf
+      - presets.demo.cjcrf
+      - presets.paper.cjcrf
+      - presets.smoke.cjcrf
+    outs:
+    - data/08_reporting/demo/default/cjcrf_ablation/metrics.json
+    - data/08_reporting/demo/default/cjcrf_ablation/predictions.parquet
+    - data/08_reporting/demo/default/cjcrf_ablation/report.html
+  tgan_affc_ablation:
+    wdir: ../..
+    cmd: kedro run --pipeline=tgan_affc_ablation --env=base --tags=learn
+    deps:
+    - src/au_pipeline
+    - conf/base/catalog.yml
+    - conf/base/catalog_cjcrf.yml
+    - conf/base/catalog_dpattnet.yml
+    - conf/base/catalog_open_model.yml
+    - conf/base/catalog_tgan_affc.yml
+    - conf/base/globals.yml
+    - data/05_model_input/demo/default/auxiliary_frames.parquet
+    - data/03_primary/demo/default/expression_crops.parquet
+    - data/03_primary/demo/default/expression_labels.parquet
+    - data/05_model_input/demo/default/expression_summary.json
+    params:
+    - conf/base/parameters.yml:
+      - preset
+      - seed
+      - refit
+      - start_from
+      - corpus
+      - folds
+      - trainer
+      - presets.demo.crops
+      - presets.demo.trainer
+      - presets.paper.crops
+      - presets.paper.trainer
+      - presets.smoke.crops
+      - presets.smoke.trainer
+    - conf/base/parameters_tgan_affc.yml:
+      - tgan_affc
+      - presets.demo.tgan_affc
+      - presets.paper.tgan_affc
+      - presets.smoke.tgan_affc
+    outs:
+    - data/08_reporting/demo/default/tgan_affc_ablation/metrics.json
+    - data/08_reporting/demo/default/tgan_affc_ablation/predictions.parquet
+    - data/08_reporting/demo/default/tgan_affc_ablation/report.html
