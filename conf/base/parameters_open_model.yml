@@ -23,7 +23,7 @@ open_model:
   decisions:
     shape_share: 0.3      # of each logit; the rest is the pixel network's
     neutral_alarms: 0.02  # the largest share of neutral validation faces on which an AU may be on
-    hold: 0.15            # in a video, how far past its threshold a probability must go for the AU to switch
+    hold: 0.2             # in a video, how far past its threshold a probability must go for the AU to switch
   bar:
     auc: 0.8
     positives: 30
