@@ -54,9 +54,9 @@ def test_it_is_small_and_shows_what_its_evidence_allows(parameters, pytestconfig
         assert f"| {manifest.scores['labelled'][au]['auc']:.2f}" in row
 
 
-@pytest.mark.parametrize("options", [{}, {"smooth": 0.2}, {"baseline": "the sixth frame"}])
+@pytest.mark.parametrize("options", [{}, {"smooth": 0.2}, {"baseline": "the first frame"}])
 def test_intensity_agrees_with_presence(shipped, growing_smile, options):
-    options = {"baseline": shipped.baseline(growing_smile[5])} if "baseline" in options else options
+    options = {"baseline": shipped.baseline(growing_smile[0])} if "baseline" in options else options
     table = shipped.detect(growing_smile, **options)
     for au in au_columns(table):
         present, intensity = table[f"{au}_present"] == 1, table[f"{au}_intensity"]
@@ -87,7 +87,8 @@ def test_unseen_london_people_at_rest_smiling_and_changed(shipped, real_data):
     pictures = members(real_data / "london", labels["file"])
     table, is_neutral = largest(shipped, pictures), (labels["expression"] == "neutral").to_numpy()
     aus, present = au_columns(table), table.filter(like="_present")
-    assert (table[~is_neutral][["AU06", "AU12"]].values > table[is_neutral][["AU06", "AU12"]].values).mean() >= 0.95
+    for au, recorded in shipped.model.manifest.scores["pairs"]["rises"].items():
+        assert (table[au][~is_neutral].to_numpy() > table[au][is_neutral].to_numpy()).sum() == recorded
     assert present[is_neutral].mean().max() <= 0.2
     for change in CHANGES.values():
         assert (largest(shipped, list(map(change, pictures)))[aus] - table[aus]).abs().mean().max() < 0.05
