@@ -79,6 +79,7 @@ def project(tmp_path_factory):
     """The copy, after `dvc repro` of the smoke configuration."""
     project = Project(tmp_path_factory.mktemp("project"))
     project.first_output = project.run("dvc", "repro", "dvc/smoke/dvc.yaml")
+    project.second_output = project.run("dvc", "repro", "dvc/smoke/dvc.yaml")  # before any test adds to data/
     project.videos = project.path / "data/01_raw/smoke/people"
     return project
 

@@ -26,6 +26,7 @@ def test_every_published_corpus_has_a_valid_environment_of_full_size(parameters,
         "local",
         "smoke",
         "custom",
+        "open_model",
     }
     loaded = {env: parameters(env, corpus={"path": "x"}) for env in envs}
     assert len(loaded) == 13
