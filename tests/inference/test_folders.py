@@ -59,17 +59,17 @@ def test_namesakes_from_separate_runs_keep_separate_tables(run, blank):
     assert sorted(pd.read_csv(path)["input"][0] for path in Path("out").glob("*.csv")) == ["a/x.png", "b/x.png"]
 
 
-def test_a_changed_model_setting_or_input_is_never_resumed(run, real_data, colour_bundle):
+def test_a_changed_model_setting_or_input_is_never_resumed(cli, real_data, contrast_bundle, colour_bundle):
     shutil.copy(real_data / "pyfeat/single_face.jpg", "a.jpg")
-    call = ["a.jpg", "-o", "out"]
-    run(*call, "--thumbnails", "--events")
-    for change in ([], ["--landmarks"], ["--model", colour_bundle]):
-        call += change
-        assert "done earlier" not in run(*call).stdout
-        assert "done earlier" in run(*call, "--workers", "1").stdout
+    start = ["predict", "a.jpg", "-o", "out", "--model"]
+    cli(*start, contrast_bundle, "--thumbnails", "--events")
+    for change in ([contrast_bundle], [contrast_bundle, "--landmarks"], [colour_bundle, "--landmarks"]):
+        call = start + change
+        assert "done earlier" not in cli(*call).stdout
+        assert "done earlier" in cli(*call, "--workers", "1").stdout
     assert sorted(written()) == ["a.jpg.csv", "a.jpg.csv.json"]  # the first run's companions are gone
     shutil.copy(real_data / "pyfeat/multi_face.jpg", "a.jpg")
-    run(*call)
+    cli(*call)
     assert len(pd.read_csv("out/a.jpg.csv")) == 5
 
 
