@@ -65,7 +65,8 @@ def _label_files(path: Path) -> list[Path]:
     if path.is_dir():
         raise UserError(
             f"{path} holds no labels.csv and no ELAN file. Give the path of the table itself or, for a published "
-            "corpus, name it: --env bp4d for `kedro run`, --corpus bp4d for `au-pipeline check`."
+            "corpus, name it: --env bp4d for `kedro run`, --corpus bp4d for `au-pipeline check`. For a folder of "
+            "pictures for each class, set corpus.source=class_folders."
         )
     raise UserError(
         f"{path} does not exist or is not a file. Give the path of a label table, or of a folder that holds labels.csv."
