@@ -41,7 +41,7 @@ class Dpattnet:
 
     def networks(self, aus: list[str], start: Start | None = None) -> nn.ModuleList:
         """From an earlier run they take their encoders and, if it had the same AUs, their attention."""
-        networks = nn.ModuleList(Network(self.settings, len(own)) for own in self._shares(aus))
+        networks = nn.ModuleList(Network(self.settings, len(own)).start_on_targets() for own in self._shares(aus))
         for number, network in enumerate(networks if start else []):
             assert start and isinstance(network, Network)
             if start.trained.outputs == aus:

@@ -96,6 +96,16 @@ class Network(nn.Module):
         ]
         return self.attend(torch.cat(codes, dim=1).flatten(2).transpose(1, 2).flatten(0, 1))
 
+    def start_on_targets(self) -> "Network":
+        """Have the 3D encoders begin by seeing only the target frame.
+
+        A random mix of a clip's frames says so little of the last that training silences it behind the ReLU for good.
+        """
+        for kernel in (layer.convolution.weight for encoder in self.encoders for layer in encoder):
+            kernel.data[:, :, :-1] = 0
+            kernel.data *= kernel.shape[2] ** 0.5
+        return self
+
     def attend(self, codes: Tensor) -> tuple[Tensor, Tensor]:
         """From each target's codes side by side, in the encoders' order."""
         return self.attention(codes.unflatten(1, (len(CANVAS_CORNERS), -1)))

@@ -1,5 +1,6 @@
 """Training on runs of neighbouring targets, and scoring by them."""
 
+from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
@@ -81,11 +82,11 @@ class PatchStage(Stage):
     ) -> None:
         self.trainer, self.reader = trainer, Reader(trainer, frames, memory)
         self.networks = self.product = trainer.place(networks)
-        schedule, weights = settings.schedule, networks.parameters()
+        schedule = settings.schedule
         self.optimisers = [
-            torch.optim.SGD(weights, schedule.learning_rate, _MOMENTUM)
+            torch.optim.SGD(networks.parameters(), schedule.learning_rate, _MOMENTUM)
             if settings.optimiser == "sgd"
-            else trainer.optimiser(weights, schedule)
+            else trainer.optimiser(_adam_groups(networks, schedule.learning_rate), schedule)
         ]
         labels = frames[au_columns(frames)].to_numpy(np.float32)
         self.labels = np.vstack([labels, np.full_like(labels[:1], np.nan)])  # the last row is NO_TARGET's
@@ -122,6 +123,14 @@ class PatchStage(Stage):
     def validate(self) -> dict[str, float]:
         logits, _ = self.reader.score(self.networks, self.held_out, exact=False)
         return validation_scores(logits, self.labels[:-1][self.held_out])
+
+
+def _adam_groups(networks: nn.ModuleList, rate: float) -> list[dict]:
+    """Adam moves all weights about as far, and neighbouring frames are alike, so a kernel's frames share one rate."""
+    by_frames = defaultdict(list)
+    for weights in networks.parameters():
+        by_frames[weights.shape[2] if weights.ndim == 5 else 1].append(weights)
+    return [{"params": group, "lr": rate / frames} for frames, group in by_frames.items()]
 
 
 def positive_weights(labels: np.ndarray) -> np.ndarray:
