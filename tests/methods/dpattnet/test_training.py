@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+import torch
 from sklearn.metrics import roc_auc_score
 
 from au_pipeline.bundle.onnx_runner import OnnxRunner
@@ -92,3 +93,18 @@ def test_an_earlier_run_gives_its_encoders_and_its_people(toy):
 def test_the_positive_weight_is_negatives_over_positives_without_unknowns():
     labels = np.array([[1, 0], [0, 0], [0, 0], [0, np.nan], [np.nan, np.nan]])
     assert positive_weights(labels).tolist() == [3, 3]
+
+
+def test_the_3d_branch_starts_on_the_target_and_its_frames_share_one_rate(toy):
+    method, frames = toy[0].changed(branches="3d"), toy[1]
+    networks = method.networks(["AU01"]).eval()
+    clips = torch.rand(3, 3, FRAMES, SIDE, SIDE)
+    clips[1, :, -1] = clips[0, :, -1]
+    first, same_target, other = networks[0](clips)[0]
+    torch.testing.assert_close(first, same_target)
+    assert abs(first - other) > 1e-4
+
+    groups = PatchStage(method.trainer, method.settings, frames, method.memory, networks).optimisers[0].param_groups
+    rates = {id(weights): group["lr"] for group in groups for weights in group["params"]}
+    assert rates[id(networks[0].attention.bias)] == pytest.approx(0.003)
+    assert rates[id(networks[0].encoders[0][0].convolution.weight)] == pytest.approx(0.001)
