@@ -43,7 +43,7 @@ def toy(tmp_path, parameters):
 
 @pytest.mark.parametrize(("branches", "auc"), [("2d", 0.5), ("both", 1)])
 def test_only_the_3d_branch_learns_the_direction_of_motion(toy, branches, auc):
-    method, frames = toy[0].changed(branches=branches, schedule=Schedule(1, 40, 40, 8, 0.01)), toy[1]
+    method, frames = toy[0].changed(branches=branches, schedule=Schedule(1, 80, 80, 8, 0.01)), toy[1]
     held_out = (frames["AU01"].notna() & (frames["part"] == "validation")).to_numpy()
     probabilities, _ = method.score(method.train("Toy", frames), frames, held_out)
     assert roc_auc_score(frames["AU01"][held_out], probabilities[:, 0]) == auc
