@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from au_pipeline.bundle.manifest import MANIFEST, Bundle, read_manifest
+from au_pipeline.bundle.manifest import MANIFEST, read_manifest
 from au_pipeline.corpora.summary import CorpusSummary
 from au_pipeline.ensembles.fusion.settings import FusionSettings
 from au_pipeline.errors import UserError
@@ -32,11 +32,6 @@ class FinishedRun:
 
     def __str__(self) -> str:
         return f"{self.run}/{self.method}"
-
-    def bundle(self, fold: str) -> Bundle:
-        folder = self.folds / fold
-        manifest = read_manifest(folder)
-        return Bundle(manifest, {part.file: (folder / part.file).read_bytes() for part in manifest.parts})
 
     def difference(self, folds: dict[str, Fold], corpus: CorpusSummary) -> str | None:
         """Why it cannot be fused on these folds, if it cannot."""

@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 
+from au_pipeline.bundle.manifest import read_bundle
 from au_pipeline.ensembles.fusion.joining import join_bundles
 from au_pipeline.evaluation.folds import Fold
 from au_pipeline.evaluation.metrics import score_predictions
@@ -24,7 +25,7 @@ def export(
 ) -> dict[str, Export]:
     exports = {}
     for fold, frames in fold_frames.items():
-        bundles, aus = {name: run.bundle(fold) for name, run in runs.items()}, au_columns(frames)
+        bundles, aus = {name: read_bundle(run.folds / fold) for name, run in runs.items()}, au_columns(frames)
         manifests = [bundle.manifest for bundle in bundles.values()]
         people = set(frames["person"]).union(*(manifest.people_seen for manifest in manifests))
         further = dict.fromkeys(name for manifest in manifests for name in manifest.outputs if name not in aus)
