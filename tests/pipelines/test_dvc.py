@@ -36,7 +36,10 @@ def test_a_training_parameter_outdates_only_the_training_stage(project):
     original = file.read_text()
     try:
         file.write_text(original.replace("drop_rate: 0.05", "drop_rate: 0.5"))
-        assert list(json.loads(project.run("dvc", "status", "--json", SMOKE))) == [f"{SMOKE}:piap_df"]
+        status = json.loads(project.run("dvc", "status", "--json", SMOKE))
+        # Not "changed outs": other tests add shards of other crop recipes to preparation's folder.
+        outdated = [stage for stage, changes in status.items() if any("changed deps" in change for change in changes)]
+        assert outdated == [f"{SMOKE}:piap_df"]
     finally:
         file.write_text(original)
 
