@@ -25,5 +25,5 @@ benchmark: $(INSTALLED)
 $(INSTALLED): pyproject.toml constraints.txt
 	test -x .venv/bin/pip || $(PYTHON) -m venv .venv
 	@echo "Installing into .venv. The first time, this takes some minutes and about 7 GB."
-	.venv/bin/pip install --quiet --disable-pip-version-check -c constraints.txt -e ".[lab,dev]"
+	.venv/bin/pip install --quiet --disable-pip-version-check -c constraints.txt -e ".[lab,cluster,dev]"
 	touch $@
