@@ -12,6 +12,7 @@ import torch
 from filelock import FileLock
 from torch import Tensor, nn
 
+from au_pipeline.allocator import keep_freed_memory
 from au_pipeline.crops.store import CropStore
 from au_pipeline.files import fingerprint, source_fingerprint
 from au_pipeline.progress import console
@@ -34,6 +35,7 @@ class Trainer:
 
     def __init__(self, settings: TrainerSettings, seed: int, crops: CropStore, size: int, folder: Path) -> None:
         self.settings, self.seed, self.crops, self.size, self.folder = settings, seed, crops, size, folder
+        keep_freed_memory()
         self.device = pick_device(settings)
         self.bfloat16 = uses_bfloat16(settings, self.device)
 
