@@ -45,6 +45,7 @@ folds:
 
 preparation:
   workers: null     # null uses every core
+  scheduler: null   # a Dask cluster to use instead, such as tcp://node1:8786
   raw_limit_gb: 8   # a larger crop store is kept as JPEG
 
 trainer:

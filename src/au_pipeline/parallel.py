@@ -1,21 +1,25 @@
-"""Independent jobs on a pool of processes."""
+"""Independent jobs on a pool of processes, or on a cluster."""
 
 import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import closing
 from typing import TypeVar
 
 import cv2
 
+from au_pipeline.cluster import Cluster
 from au_pipeline.errors import UserError
 from au_pipeline.progress import track
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
+# How many processes to start on this machine, by default one a core; or a cluster.
+Workers = int | Cluster | None
 
 
 def usable_cores() -> int:
@@ -24,21 +28,30 @@ def usable_cores() -> int:
 
 
 def map_jobs(
-    work: Callable[[Job], Result], jobs: Sequence[Job], description: str, workers: int | None = None
+    work: Callable[[Job], Result], jobs: Sequence[Job], description: str, workers: Workers = None
 ) -> list[Result]:
     """Return ``work(job)`` for each job, in order, under a progress bar. The first error stops the rest."""
     if not jobs:
         return []
+    running = workers.run(work, jobs) if isinstance(workers, Cluster) else _run_here(work, jobs, description, workers)
+    with closing(running):
+        results = dict(track(running, description, len(jobs)))
+    return [results[place] for place in range(len(jobs))]
+
+
+def _run_here(
+    work: Callable[[Job], Result], jobs: Sequence[Job], description: str, workers: int | None
+) -> Generator[tuple[int, Result], None, None]:
     workers = min(workers or usable_cores(), len(jobs))
     if workers == 1:
-        return [work(job) for job in track(jobs, description, len(jobs))]
+        yield from enumerate(map(work, jobs))
+        return
     # Forking a process that has started torch's or onnxruntime's threads can deadlock.
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
     try:
-        futures = [pool.submit(work, job) for job in jobs]
-        for future in track(as_completed(futures), description, len(jobs)):
-            future.result()
-        return [future.result() for future in futures]
+        places = {pool.submit(work, job): place for place, job in enumerate(jobs)}
+        for future in as_completed(places):
+            yield places[future], future.result()
     except BrokenProcessPool as error:
         raise UserError(
             f"{description}: a worker process died, most likely for lack of memory. Run again with fewer "

@@ -20,6 +20,13 @@ def test_runs_with_other_parameters_get_other_names(parameters):
     assert names[0] == "default" and names[3] == "7" and len(set(names)) == 4
 
 
+def test_a_schedulers_address_does_not_name_a_run(parameters):
+    cluster = {"scheduler": "tcp://127.0.0.1:8786"}
+    assert parameters(preparation=cluster)["run_name"] == "default"
+    with_it, without = (parameters(preparation={"raw_limit_gb": 0} | more)["run_name"] for more in (cluster, {}))
+    assert with_it == without != "default"
+
+
 def test_every_published_corpus_has_a_valid_environment_of_full_size(parameters, pytestconfig):
     envs = {folder.name for folder in (pytestconfig.rootpath / "conf").glob("*/")} - {
         "base",

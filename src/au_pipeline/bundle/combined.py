@@ -19,6 +19,8 @@ class Combined(Model):
         for one, other in combinations(members, 2):
             _refuse_overlap(one, other)
         self.members, self.folder = list(members), members[0].folder
+        self.folders = [member.folder for member in members]
+        self.all_outputs, self.may_use_gpu = members[0].all_outputs, members[0].may_use_gpu
         self.manifest = _joined([member.manifest for member in members])
         self.digest = fingerprint([member.digest for member in members])
         self.recipes = {recipe for member in members for recipe in member.recipes}

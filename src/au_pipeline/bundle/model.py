@@ -46,7 +46,8 @@ class Model:
     """
 
     def __init__(self, folder: Path, threads: int = 1, gpu: bool = False, all_outputs: bool = False) -> None:
-        self.folder = folder
+        self.folder, self.folders = folder, [folder]
+        self.all_outputs, self.may_use_gpu = all_outputs, gpu
         self.manifest = read_manifest(folder)
         self.digest = file_digest(folder / MANIFEST)  # the manifest holds its parts' checksums
         if all_outputs and (everything := self.manifest.all_outputs):

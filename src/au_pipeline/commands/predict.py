@@ -53,7 +53,8 @@ if TYPE_CHECKING:
 )
 @click.option("--summary", is_flag=True, help="Also write a row of means and counts for each face of each input.")
 @click.option("--thumbnails", is_flag=True, help="Also save a picture of each face, named by its face_id.")
-def predict(inputs: tuple[Path, ...], output: Path, **settings: Any) -> None:
+@click.option("--scheduler", metavar="ADDRESS", help="Spread the files over a Dask cluster that shares this disk.")
+def predict(inputs: tuple[Path, ...], output: Path, scheduler: str | None, **settings: Any) -> None:
     """Score the action units or expressions of every face in videos, pictures and folders.
 
     The table has a row for each face in each frame, and one with success 0 for a frame that has none.
@@ -68,6 +69,10 @@ def predict(inputs: tuple[Path, ...], output: Path, **settings: Any) -> None:
     from au_pipeline.progress import console
 
     loading = take_model_options(settings)
+    if scheduler == "":
+        raise UserError("--scheduler is empty. Give a Dask scheduler's address, such as tcp://node1:8786.")
+    if scheduler and loading["workers"] is not None:
+        raise UserError("--workers counts this machine's cores, and --scheduler uses a cluster's. Give one of them.")
     outputs = Outputs(**{field.name: settings.pop(field.name) for field in fields(Outputs)})
     options, files = Options(**settings), media_files(inputs)
     check_output(output, [*inputs, *files])
@@ -77,7 +82,7 @@ def predict(inputs: tuple[Path, ...], output: Path, **settings: Any) -> None:
     aus, columns = detector.model.manifest.thresholds, detector.model.manifest.outputs
     if outputs.format == "openface" and aus and not any(f"{au}_intensity" in columns for au in aus):
         console.print("This model has not learned intensities, so the table has AU columns in _c and none in _r.")
-    tally = predict_files(detector, list(inputs), files, output, options, outputs)
+    tally = predict_files(detector, list(inputs), files, output, options, outputs, scheduler)
 
     for failure in tally.failures:
         console.print(failure)

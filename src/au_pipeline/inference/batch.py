@@ -1,9 +1,8 @@
 """Many files into one table or a folder of tables, going on past those that cannot be read."""
 
-from collections.abc import Callable, Generator
-from contextlib import closing, suppress
+from collections.abc import Generator
+from contextlib import closing
 from dataclasses import asdict, dataclass, field, replace
-from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
@@ -12,16 +11,14 @@ from au_pipeline.errors import UserError
 from au_pipeline.inference import sidecar
 from au_pipeline.inference.destinations import is_one_table, relative_names, tables_in
 from au_pipeline.inference.detector import Detector
+from au_pipeline.inference.file_scoring import FileScoring, OnFinish
 from au_pipeline.inference.options import Options
 from au_pipeline.inference.outputs import Outputs, companion, drafting
-from au_pipeline.inference.scheduling import map_sources
-from au_pipeline.inference.sources import Source
-from au_pipeline.inference.spool import Spool, score_file
-from au_pipeline.inference.staging import Drafts, scratch_folder
+from au_pipeline.inference.spool import Spool
+from au_pipeline.inference.staging import Drafts
 from au_pipeline.inference.table_files import TableWriter, read_table
-from au_pipeline.media.kinds import is_picture
-from au_pipeline.media.video import estimate_video_frames
-from au_pipeline.progress import Bar, console, progress_bar
+from au_pipeline.progress import console
+from au_pipeline.scratch import scratch_folder
 
 
 @dataclass
@@ -37,32 +34,45 @@ class Tally:
 
 
 def predict_files(
-    detector: Detector, inputs: list[Path], files: list[Path], output: Path, options: Options, outputs: Outputs
+    detector: Detector,
+    inputs: list[Path],
+    files: list[Path],
+    output: Path,
+    options: Options,
+    outputs: Outputs,
+    scheduler: str | None = None,
 ) -> Tally:
     """Write the results of all readable ``files``, which were found in ``inputs``. With none, nothing is written."""
     if outputs.format != "native":
         options = replace(options, landmarks=True)
     names = relative_names(inputs, files)
-    with scratch_folder(output.parent if is_one_table(output) else output, output) as scratch:
-        batch = _Batch(detector, options, outputs, scratch)
-        if is_one_table(output):
-            batch.fill_table(output, names)
-        else:
-            batch.fill_folder(output, names)
+    try:
+        with scratch_folder(output.parent if is_one_table(output) else output) as scratch:
+            scoring = FileScoring(detector.scorer(options), scratch, outputs.thumbnails, detector.workers, scheduler)
+            batch = _Batch(scoring, outputs)
+            if is_one_table(output):
+                batch.fill_table(output, names)
+            else:
+                batch.fill_folder(output, names)
+    except OSError as error:
+        raise UserError(
+            f"Cannot write {output}: {error.strerror or error}. Choose a folder that you may write to, "
+            "on a disk with free space."
+        ) from error
     return batch.tally
 
 
 class _Batch:
-    def __init__(self, detector: Detector, options: Options, outputs: Outputs, scratch: Path) -> None:
+    def __init__(self, scoring: FileScoring, outputs: Outputs) -> None:
         self.tally = Tally()
-        self._scorer, self._workers = detector.scorer(options), detector.workers
-        self._outputs, self._scratch = outputs, scratch
-        self._run = sidecar.describe_run(self._scorer, asdict(outputs))
+        self._scoring, self._columns = scoring, scoring.scorer.columns
+        self._outputs, self._scratch = outputs, scoring.scratch
+        self._run = sidecar.describe_run(scoring.scorer, asdict(outputs), on_cluster=bool(scoring.scheduler))
 
     def fill_table(self, table: Path, names: dict[Path, Path]) -> None:
         drafts = Drafts(self._scratch)
         with (
-            drafting(table, self._scorer.columns, self._outputs, drafts) as draft,
+            drafting(table, self._columns, self._outputs, drafts) as draft,
             closing(self._score(list(names))) as spools,
         ):
             for spool in spools:
@@ -76,7 +86,7 @@ class _Batch:
 
         def write(spool: Spool) -> None:
             drafts = Drafts(self._scratch)
-            with drafting(tables[spool.file], self._scorer.columns, self._outputs, drafts) as draft:
+            with drafting(tables[spool.file], self._columns, self._outputs, drafts) as draft:
                 draft.add(spool)
             sidecar.publish(tables[spool.file], drafts, self._run, [spool.record], [])
 
@@ -101,53 +111,15 @@ class _Batch:
             console.print(f"Replacing {outdated:,} of the tables, as the model, a setting or a file has changed.")
         return missing
 
-    def _score(
-        self, files: list[Path], on_finish: Callable[[Spool], None] | None = None
-    ) -> Generator[Spool, None, None]:
-        """The results of the readable files, in order. ``on_finish`` gets each as soon as it is ready."""
-        if not files:
-            return
-        expected = {file: self._expected_frames(file) for file in files}
-        with progress_bar("Frames", sum(expected.values())) as bar:
-            work = partial(self._score_one, bar, expected, on_finish)
-            with closing(map_sources(work, [Source(file) for file in files], self._workers)) as results:
-                for result in results:
-                    if isinstance(result, str):
-                        self.tally.failures.append(result)
-                    else:
-                        self.tally.done.append(result.record)
-                        yield result
-
-    def _score_one(
-        self,
-        bar: Bar,
-        expected: dict[Path, int],
-        on_finish: Callable[[Spool], None] | None,
-        source: Source,
-        checkpoint: Callable[[], None],
-    ) -> Spool | str:
-        """A file's results, or why it has none."""
-        file, frames = Path(source.name), 0
-
-        def on_frame() -> None:
-            nonlocal frames
-            checkpoint()
-            frames += 1
-            bar.advance()
-
-        try:
-            result: Spool | str = score_file(self._scorer, file, self._scratch, self._outputs.thumbnails, on_frame)
-        except UserError as error:
-            result = str(error)
-        bar.correct_total(frames - expected[file])
-        if on_finish and isinstance(result, Spool):
-            on_finish(result)
-        return result
-
-    def _expected_frames(self, file: Path) -> int:
-        with suppress(UserError):  # reading the file will name the cause
-            return 1 if is_picture(file) else estimate_video_frames(file, self._scorer.options.selection)
-        return 0
+    def _score(self, files: list[Path], on_finish: OnFinish | None = None) -> Generator[Spool, None, None]:
+        """The results of the readable files."""
+        with closing(self._scoring.results(files, on_finish)) as results:
+            for result in results:
+                if isinstance(result, str):
+                    self.tally.failures.append(result)
+                else:
+                    self.tally.done.append(result.record)
+                    yield result
 
     def _join(self, tables: list[Path], target: Path) -> None:
         import pandas as pd

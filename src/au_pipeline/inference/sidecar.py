@@ -20,7 +20,7 @@ def sidecar_of(table: Path) -> Path:
     return table.with_name(f"{table.name}.json")
 
 
-def describe_run(scorer: Scorer, outputs: dict[str, Any]) -> Record:
+def describe_run(scorer: Scorer, outputs: dict[str, Any], on_cluster: bool) -> Record:
     """All that a table depends on besides its input, and where it ran."""
     model, manifest = scorer.model, scorer.model.manifest
     record = {
@@ -30,8 +30,8 @@ def describe_run(scorer: Scorer, outputs: dict[str, Any]) -> Record:
         | {"sha256": model.digest},
         "settings": asdict(scorer.options) | outputs,
         "model_folder": str(model.folder.absolute()),
-        "further_model_folders": [str(one.folder.absolute()) for one in getattr(model, "members", [])[1:]],
-        "device": model.device,
+        "further_model_folders": [str(folder.absolute()) for folder in model.folders[1:]],
+        "device": "cluster" if on_cluster else model.device,
     }
     return json.loads(json.dumps(record))
 

@@ -39,8 +39,10 @@ class Spool:
             yield np.frombuffer(chunk).reshape(-1, self.width)
 
 
-def score_file(scorer: Scorer, file: Path, scratch: Path, thumbnails: bool, on_frame: Callable[[], None]) -> Spool:
-    """Score a whole file. The caller closes the result's ``rows``."""
+def score_file(
+    scorer: Scorer, file: Path, scratch: Path, thumbnails: bool, on_frame: Callable[[], None] = lambda: None
+) -> Spool | str:
+    """A whole file's results, or why it has none. The caller closes the results' ``rows``."""
     record: Record = {"file": describe_file(file), "frames": 0, "frames_with_face": 0}
     rows = SpooledTemporaryFile(_BYTES_IN_MEMORY, dir=str(scratch))  # noqa: SIM115
     spool = Spool(file, record, rows, len(scorer.columns.names))
@@ -61,6 +63,9 @@ def score_file(scorer: Scorer, file: Path, scratch: Path, thumbnails: bool, on_f
                 rows.write(frame.rows.tobytes())
         if not record["frames"]:
             raise UserError(f"{file} has no frames between --start and --end. Check its length.")
+    except UserError as error:
+        rows.close()
+        return str(error)
     except BaseException:
         rows.close()
         raise

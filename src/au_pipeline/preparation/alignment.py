@@ -12,6 +12,7 @@ from au_pipeline.corpora.frame_table import CROPPED
 from au_pipeline.corpora.landmark_files import read_landmarks
 from au_pipeline.crops.recipe import ANCHORS, CropRecipe, to_crop
 from au_pipeline.files import fingerprint
+from au_pipeline.parallel import Workers
 from au_pipeline.preparation.face_shard import read_faces, read_meshes
 from au_pipeline.preparation.shards import make_shards
 from au_pipeline.shape.landmarks import landmarks_68
@@ -24,7 +25,7 @@ def alignments_name(faces: str, recipe: CropRecipe) -> str:
     return f"alignments/{fingerprint(faces, square, ANCHORS)}.npz"
 
 
-def align_faces(frames: pd.DataFrame, recipe: CropRecipe, folder: Path, workers: int | None) -> pd.DataFrame:
+def align_faces(frames: pd.DataFrame, recipe: CropRecipe, folder: Path, workers: Workers) -> pd.DataFrame:
     """Add ``alignments``, the shard with the frame's 2x3 transform, and ``has_crop``."""
     is_cropped = frames["framing"] == CROPPED
     cropped = is_cropped.groupby(frames["faces"]).first().to_dict()

@@ -35,7 +35,7 @@ def store_crops(frames: pd.DataFrame, recipe: CropRecipe, folder: Path, settings
     alignments = frames.groupby("batch")["alignments"].first().to_dict()
     encoding, names = plan_crops(frames, alignments, recipe, folder, settings)
     shards = {folder / names[b]: (sources, folder / alignments[b]) for b, sources in sources_by_batch(frames).items()}
-    make_shards(partial(_write_crops, recipe, encoding), shards, "Cropping", settings.workers)
+    make_shards(partial(_write_crops, recipe, encoding), shards, "Cropping", settings.workers_for(frames["file"]))
     return frames.assign(shard=frames["batch"].map(names))
 
 

@@ -20,12 +20,12 @@ from au_pipeline.errors import UserError
 from au_pipeline.faces import FINDER_VERSION
 from au_pipeline.faces.main_face import main_faces
 from au_pipeline.faces.models import prepare_face_models
-from au_pipeline.files import atomic_path, fingerprint
+from au_pipeline.files import fingerprint
 from au_pipeline.preparation.alignment import NO_ALIGNMENT, alignment_of, alignments_name, save_alignments
 from au_pipeline.preparation.cropping import plan_crops
 from au_pipeline.preparation.extraction import Source, sources_by_batch
 from au_pipeline.preparation.face_shard import MESH_SHAPE, read_faces, read_meshes, write_faces
-from au_pipeline.preparation.shards import PreparationSettings, make_shards
+from au_pipeline.preparation.shards import PreparationSettings, companion_draft, make_shards
 from au_pipeline.preparation.sightings import sight_faces
 
 _NO_MESH = np.full(MESH_SHAPE, np.nan, np.float32)
@@ -55,7 +55,7 @@ def find_faces(frames: pd.DataFrame, recipe: CropRecipe, folder: Path, settings:
     alignments = {batch: alignments_name(name, recipe) for batch, name in names.items()}
     encoding, crops = plan_crops(frames, alignments, recipe, folder, settings)
     shards = {folder / names[b]: (sources, folder / alignments[b], folder / crops[b]) for b, sources in batches.items()}
-    make_shards(partial(_write_shards, recipe, encoding), shards, "Finding faces", settings.workers)
+    make_shards(partial(_write_shards, recipe, encoding), shards, "Finding faces", settings.workers_for(frames["file"]))
 
     slots, found, decoded = frames["slot"].to_numpy(), np.zeros(len(frames), bool), np.zeros(len(frames), bool)
     for batch, rows in frames.groupby("batch").indices.items():
@@ -80,13 +80,13 @@ def _write_shards(recipe: CropRecipe, encoding: Encoding, job: tuple[list[Source
             spool.seek(start)
             return spool.read(length)
 
-        with atomic_path(crop_shard) as draft:
+        with companion_draft(shard, crop_shard) as draft:
             crops = (read(kept.start + _NO_MESH.nbytes, kept.crop_bytes) if kept else None for kept, _ in frames)
             write_encoded(draft, crops, recipe.size, encoding)
         boxes = np.array([kept.box if kept else _NO_BOX for kept, _ in frames], np.float32)
         meshes = (read(kept.start, _NO_MESH.nbytes) if kept else _NO_MESH.tobytes() for kept, _ in frames)
         write_faces(shard, boxes, np.array([size for _, size in frames]), meshes)
-    with atomic_path(alignment_shard) as draft:
+    with companion_draft(shard, alignment_shard) as draft:
         save_alignments(draft, [kept.alignment if kept else NO_ALIGNMENT for kept, _ in frames], read_meshes(shard))
 
 

@@ -10,13 +10,14 @@ from au_pipeline.corpora.frame_folders import frame_bytes, frame_stamps, is_fram
 from au_pipeline.files import file_digest, fingerprint
 from au_pipeline.media.frames import count_frames
 from au_pipeline.media.kinds import is_video
+from au_pipeline.parallel import Workers
 from au_pipeline.preparation.shards import in_batches, make_shards
 
 _COLUMNS = ["file", "digest", "version", "numbers"]
 _Probe = tuple[str, str, str, np.ndarray]
 
 
-def probe_files(rows: pd.DataFrame, folder: Path, workers: int | None) -> pd.DataFrame:
+def probe_files(rows: pd.DataFrame, folder: Path, workers: Workers) -> pd.DataFrame:
     """Add the file's ``digest``, a ``version`` that changes when it does, and the ``numbers`` of its frames."""
     paths = sorted(rows["file"].unique())
     probes = [_probe_folder(path) for path in paths if is_frame_folder(path)]
@@ -46,7 +47,7 @@ def _probe_folder(folder: str) -> _Probe:
     return folder, digest, fingerprint(digest, hashlib.sha256(stamps.tobytes()).hexdigest()), np.array(list(frames))
 
 
-def _read_index(paths: list[str], folder: Path, workers: int | None) -> list[_Probe]:
+def _read_index(paths: list[str], folder: Path, workers: Workers) -> list[_Probe]:
     batches = in_batches(paths, is_video)
     shards = {folder / "index" / f"{fingerprint([_stamp(p) for p in batch])}.npz": batch for batch in batches}
     make_shards(_write_index, shards, "Counting frames", workers)

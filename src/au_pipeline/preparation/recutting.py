@@ -12,12 +12,12 @@ from au_pipeline.crops.recipe import ANCHORS, CropRecipe, Cut
 from au_pipeline.crops.store import Encoding, write_shard
 from au_pipeline.faces.cutting import cut_face
 from au_pipeline.faces.models import prepare_face_models
-from au_pipeline.files import atomic_path, fingerprint
+from au_pipeline.files import fingerprint
 from au_pipeline.preparation.alignment import NO_ALIGNMENT, save_alignments, whole_picture
 from au_pipeline.preparation.cropping import plan_crops
 from au_pipeline.preparation.extraction import Source, read_source, sources_by_batch
 from au_pipeline.preparation.face_shard import read_meshes
-from au_pipeline.preparation.shards import PreparationSettings, make_shards
+from au_pipeline.preparation.shards import PreparationSettings, companion_draft, make_shards
 
 _CUTTER_VERSION = 1
 
@@ -35,7 +35,7 @@ def recut(
     }
     if recipe.alignment == "detector_box":
         prepare_face_models()
-    make_shards(partial(_write_shards, recipe, encoding), shards, "Cropping", settings.workers)
+    make_shards(partial(_write_shards, recipe, encoding), shards, "Cropping", settings.workers_for(frames["file"]))
     seconds, slots = np.empty(len(frames)), frames["slot"].to_numpy()
     for batch, rows in frames.groupby("batch").indices.items():
         with np.load(folder / alignments[batch]) as shard:
@@ -56,7 +56,7 @@ def _write_shards(recipe: CropRecipe, encoding: Encoding, job: tuple[list[Source
             yield cut.crop if cut else None
 
     write_shard(shard, crops(), recipe.size, encoding)
-    with atomic_path(alignment_shard) as draft:
+    with companion_draft(shard, alignment_shard) as draft:
         save_alignments(draft, alignments, read_meshes(faces), seconds=seconds)
 
 

@@ -55,7 +55,7 @@ def check_files(
     rows: pd.DataFrame, corpus: CorpusSettings, preparation: PreparationSettings, shards: Path
 ) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame, list[str]]:
     """Both kinds of label and, apart from them, the files. Finding and cropping faces never sees a label."""
-    inspection = inspect_corpus(probe_files(rows, shards, preparation.workers), LAYOUTS.get(corpus.source))
+    inspection = inspect_corpus(_probed(rows, shards, preparation), LAYOUTS.get(corpus.source))
     if inspection.errors:
         more = f" `au-pipeline check` lists all {len(inspection.errors)} errors." * (len(inspection.errors) > 1)
         raise UserError(f"{corpus.path or corpus.name}: {inspection.errors[0]}{more}")
@@ -63,6 +63,10 @@ def check_files(
         console.print(f"  {warning}")
     files = _files(inspection.rows, corpus.people, corpus.source).assign(role=people.CORPUS)
     return main_labels(inspection.rows), expression_labels(inspection.rows), files, inspection.warnings
+
+
+def _probed(rows: pd.DataFrame, shards: Path, preparation: PreparationSettings) -> pd.DataFrame:
+    return probe_files(rows, shards, preparation.workers_for(rows["file"]))
 
 
 def _files(rows: pd.DataFrame, whose: str, source: str) -> pd.DataFrame:
@@ -90,7 +94,7 @@ def add_auxiliary_people(
         if place == RENDERED:
             source, path = place, render_corpus(rendering.auxiliary, folder / "auxiliary", "extra", preparation.workers)
         rows = _read_aloud(source, path, ReadOptions(), need_labels=False)
-        rows = probe_files(rows[rows["subject"].isin(sorted(set(rows["subject"]))[:most])], shards, preparation.workers)
+        rows = _probed(rows[rows["subject"].isin(sorted(set(rows["subject"]))[:most])], shards, preparation)
         return _files(rows, (source in LAYOUTS and LAYOUTS[source].people) or people.AUXILIARY, source)
 
     if identity and not files_of(identity, auxiliary.most_identities)["subject_known"].all():

@@ -25,7 +25,7 @@ def find_faces(
 def align_faces(
     faces: pd.DataFrame, recipe: CropRecipe, preparation: PreparationSettings, folder: Path
 ) -> pd.DataFrame:
-    return alignment.align_faces(faces, recipe, folder, preparation.workers)
+    return alignment.align_faces(faces, recipe, folder, preparation.workers_for())
 
 
 def store_crops(
