@@ -197,6 +197,12 @@ def test_a_missing_extra_is_named(predict, monkeypatch):
     assert result.exit_code == 2 and "Install au-pipeline[cluster]" in result.stderr
 
 
+@pytest.mark.parametrize("address", ["", "127.0.0.1", "ftp://127.0.0.1:8786"])
+def test_what_is_no_address_is_refused(predict, address):
+    result = predict("in", "-o", "out", "--scheduler", address)
+    assert result.exit_code == 2 and "such as tcp://node1:8786" in result.stderr
+
+
 def test_a_scheduler_that_does_not_answer_is_named():
     with socket.socket() as closed, dask.config.set({"distributed.comm.timeouts.connect": "0.2s"}):
         closed.bind(("127.0.0.1", 0))

@@ -9,13 +9,13 @@ from concurrent.futures import CancelledError, Future
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
 import cv2
 
-from au_pipeline import __version__
 from au_pipeline.errors import UserError
 from au_pipeline.files import source_fingerprint
 from au_pipeline.progress import console
@@ -83,6 +83,7 @@ class _Connection:
         self._patience = dask.utils.parse_timedelta(dask.config.get("distributed.comm.timeouts.connect"))
         self._deserted_at: float | None = None
         try:
+            distributed.comm.get_address_host_port(address)  # a client that fails on this complains again at exit
             self._client = distributed.Client(address, set_as_default=False)
         except (ValueError, TypeError) as error:
             raise UserError(
@@ -156,7 +157,7 @@ def _run_on_worker(release: str, sizes: _Sizes, task: bytes) -> Any:
 @cache
 def _release() -> str:
     """It is read once, so a worker that outlives an update of its files still answers for the code that it loaded."""
-    return f"{__version__} (source {source_fingerprint(Path(__file__).parent)[:8]})"
+    return f"{version('au-pipeline')} (source {source_fingerprint(Path(__file__).parent)[:8]})"
 
 
 def _one_a_folder(files: Collection[str | Path]) -> list[Path]:
