@@ -49,7 +49,12 @@ preparation:
   raw_limit_gb: 8   # a larger crop store is kept as JPEG
 
 trainer:
-  device: auto  # cuda, mps or cpu
+  device: auto     # cuda, mps or cpu
+  devices: 1       # GPUs, or processes on the CPU, on each machine
+  nodes: 1         # machines
+  launcher: srun --nodes={nodes} --ntasks={nodes}  # with several, runs a command once on each
+  accumulation: 1  # a device takes its share of a batch in this many parts, to need less memory
+  compile: auto    # torch.compile, for long trainings on a GPU; or true or false
   weight_decay: 0.05
   checkpoint_seconds: 20
   augmentation: {mirror: true, degrees: 6, zoom: 0.06, shift: 0.03, light: 0.3, colour: 0.1}

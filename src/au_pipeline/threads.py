@@ -9,11 +9,14 @@ from typing import Generic, TypeVar
 T = TypeVar("T")
 Result = TypeVar("Result")
 
-_JOBS_AHEAD_A_THREAD = 16
 
+def map_threads(
+    work: Callable[[T, Event], Result], jobs: Iterable[T], threads: int, ahead: int = 16
+) -> Generator[Result, None, None]:
+    """``work(job, abandoned)`` for each job, in order, and at most ``ahead`` jobs a thread before it is asked for.
 
-def map_threads(work: Callable[[T, Event], Result], jobs: Iterable[T], threads: int) -> Generator[Result, None, None]:
-    """``work(job, abandoned)`` for each job, in order. The event is set when no more results are wanted."""
+    The event is set when no more results are wanted.
+    """
     abandoned = Event()
     if threads == 1:
         yield from (work(job, abandoned) for job in jobs)
@@ -22,7 +25,7 @@ def map_threads(work: Callable[[T, Event], Result], jobs: Iterable[T], threads: 
     try:
         for job in jobs:
             running.append(pool.submit(work, job, abandoned))
-            if len(running) == threads * _JOBS_AHEAD_A_THREAD:
+            if len(running) == threads * ahead:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()

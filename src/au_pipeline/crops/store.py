@@ -1,6 +1,6 @@
 """The crop store: one memory-mapped Arrow file a video or batch of stills, cheap to read at random."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Literal
@@ -45,6 +45,15 @@ class CropStore:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._shards: dict[str, tuple[pa.ChunkedArray, int, bool]] = {}
+
+    def __reduce__(self) -> tuple[type, tuple[Path]]:
+        return CropStore, (self.folder,)  # another process maps the shards itself
+
+    def reader(self, frames: pd.DataFrame) -> Callable[[np.ndarray], np.ndarray]:
+        """Gives :meth:`read` of the frames at some positions, in a time that does not grow with the table."""
+        numbers, names = pd.factorize(frames["shard"])
+        shards, slots = names.to_numpy(object)[numbers], frames["slot"].to_numpy()
+        return lambda rows: np.stack(list(map(self._crop, shards[rows], slots[rows])))
 
     def read(self, frames: pd.DataFrame) -> np.ndarray:
         """``(frames, size, size, 3)`` RGB bytes."""

@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from au_pipeline.bundle.onnx_runner import open_session
 from au_pipeline.errors import UserError
+from au_pipeline.training.augmentation import as_images
 from au_pipeline.training.encoder import Encoder
 
 INPUT_NAME = "crop"
@@ -22,7 +23,7 @@ class _OnCrops(nn.Module):
         self.encoder = encoder
 
     def forward(self, crop: Tensor) -> Tensor:
-        return self.encoder(crop.permute(0, 3, 1, 2) / 255).logits.sigmoid()
+        return self.encoder(as_images(crop)).logits.sigmoid()
 
 
 def export_encoder(encoder: Encoder, crops: np.ndarray) -> bytes:

@@ -1,45 +1,18 @@
-"""The one training loop. A stage supplies its step and its validation."""
+"""The one training loop: epochs, validation, and checkpoints."""
 
 import math
 import time
-from abc import ABC, abstractmethod
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-import numpy as np
 import torch
-from torch import Tensor, nn
-from torch.optim import Optimizer
+from torch import Tensor
 
 from au_pipeline.errors import UserError
 from au_pipeline.progress import track
-from au_pipeline.training import checkpoints
-from au_pipeline.training.settings import Schedule
+from au_pipeline.training import checkpoints, team
+from au_pipeline.training.stepping import Steps
 from au_pipeline.training.trained import Curve
-
-_WARM_UP_SHARE = 0.05
-
-
-class Stage(ABC):
-    """One training. ``networks`` is all that changes, and ``product`` the part of it that is kept."""
-
-    networks: nn.Module
-    product: nn.Module
-    optimisers: Sequence[Optimizer]
-    frame_count: int
-    # The validation score whose highest value picks the epoch. Without it, the last epoch is kept.
-    selects_by: str | None = None
-    # Whether the product begins as a trained model, whose scores open the curve as epoch 0.
-    starts_trained = False
-
-    @abstractmethod
-    def step(self, index: int) -> dict[str, Tensor]:
-        """Take one optimiser step, and return the values to log, with ``loss`` among them."""
-
-    @abstractmethod
-    def validate(self) -> dict[str, float]:
-        """Scores on held-out people."""
 
 
 @dataclass
@@ -53,56 +26,30 @@ class Progress:
     best_score: float = -math.inf
 
 
-def descend(optimiser: Optimizer, loss: Tensor) -> None:
-    """One step down the loss."""
-    optimiser.zero_grad()
-    loss.backward()
-    optimiser.step()
-
-
-def rate_factor(step: int, steps: int) -> float:
-    """The share of the peak learning rate at a step: a linear rise, then cosine decay."""
-    return min(1, (step + 1) / (_WARM_UP_SHARE * steps)) * (1 + math.cos(math.pi * step / steps)) / 2
-
-
 class Loop:
-    """Runs a stage to its end, from ``checkpoint`` if that exists."""
+    """Takes a stage's steps to their end, from ``checkpoint`` if that exists."""
 
-    def __init__(self, title: str, stage: Stage, schedule: Schedule, checkpoint: Path) -> None:
-        self.title, self.stage, self.checkpoint = title, stage, checkpoint
-        self.epoch_steps = schedule.epoch_steps(stage.frame_count)
-        self.steps = schedule.epochs * self.epoch_steps
+    def __init__(self, title: str, steps: Steps, checkpoint: Path) -> None:
+        self.title, self.steps, self.stage, self.checkpoint = title, steps, steps.stage, checkpoint
         self.progress = Progress()
         self.kept: dict[str, Tensor] = {}
         self._sums: dict[str, Tensor] = {}
-        self._peak_rates = [group["lr"] for group in self._groups()]
 
-    def run(self, seed: int, checkpoint_seconds: float) -> None:
+    def run(self, checkpoint_seconds: float) -> None:
+        team.follow_lead(self.stage.networks.state_dict().values())
         if self.checkpoint.exists():
             self._resume()
         elif self.stage.starts_trained:
             self._close_epoch(0)
         saved_at, start = time.monotonic(), self.progress.steps_done
-        for index in track(range(start, self.steps), self.title, self.steps, done=start):
-            self._step(index, seed)
-            epoch, steps_into_next = divmod(index + 1, self.epoch_steps)
+        for done, logged in enumerate(track(self.steps.take(start), self.title, self.steps.count, start), start + 1):
+            self._sums = {name: value + self._sums.get(name, 0) for name, value in logged.items()}
+            epoch, steps_into_next = divmod(done, self.steps.in_epoch)
             if not steps_into_next:
                 self._close_epoch(epoch)
-            if time.monotonic() - saved_at >= checkpoint_seconds:
-                self._save(index + 1)
+            if team.is_lead() and time.monotonic() - saved_at >= checkpoint_seconds:
+                self._save(done)
                 saved_at = time.monotonic()
-
-    def _groups(self) -> list[dict]:
-        return [group for optimiser in self.stage.optimisers for group in optimiser.param_groups]
-
-    def _step(self, index: int, seed: int) -> None:
-        # Seeding each step leaves no random state to save, so a resumed run equals an unbroken one.
-        torch.manual_seed(int(np.random.SeedSequence([seed, index]).generate_state(1)[0]))
-        for group, peak in zip(self._groups(), self._peak_rates, strict=True):
-            group["lr"] = peak * rate_factor(index, self.steps)
-        self.stage.networks.train()
-        for name, value in self.stage.step(index).items():
-            self._sums[name] = value.detach() + self._sums.get(name, 0)
 
     def _finite_sums(self) -> dict[str, float]:
         """Every save and epoch passes here first. A step can ruin the weights while its own loss is still a number."""
@@ -117,10 +64,12 @@ class Loop:
         )
 
     def _close_epoch(self, epoch: int) -> None:
-        means = {name: total / self.epoch_steps for name, total in self._finite_sums().items()}
+        means = {name: total / self.steps.in_epoch for name, total in self._finite_sums().items()}
         self._sums = {}
         self.stage.networks.eval()
-        scores = self.stage.validate()
+        with torch.compiler.set_stance("force_eager"):  # its batches have other sizes
+            scores = self.stage.validate()
+        self.stage.networks.train()
         self.progress.curve.append({"epoch": epoch, **means, **scores})
         score = scores.get(self.stage.selects_by or "", -math.inf)
         if epoch and score >= self.progress.best_score:

@@ -35,11 +35,26 @@ class Augmentation:
 
 @dataclass(frozen=True)
 class TrainerSettings:
+    """A batch is shared among the ``devices`` of each of the ``nodes``, which take theirs in ``accumulation`` parts."""
+
     device: Literal["auto", "cpu", "cuda", "mps"]
     precision: Literal["auto", "float32", "bfloat16"]
+    compile: Literal["auto"] | bool
     augmentation: Augmentation
+    launcher: str = bounded(min_length=1)
+    devices: int = bounded(ge=1, le=64)
+    nodes: int = bounded(ge=1, le=1024)
+    accumulation: int = bounded(ge=1)
     weight_decay: float = bounded(ge=0)
     checkpoint_seconds: float = bounded(ge=0)
+
+    @property
+    def processes(self) -> int:
+        return self.devices * self.nodes
+
+    @property
+    def shares(self) -> int:
+        return self.processes * self.accumulation
 
 
 @dataclass(frozen=True)

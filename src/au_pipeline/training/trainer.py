@@ -12,16 +12,22 @@ import torch
 from filelock import FileLock
 from torch import Tensor, nn
 
-from au_pipeline.allocator import keep_freed_memory
 from au_pipeline.crops.store import CropStore
 from au_pipeline.files import fingerprint, source_fingerprint
 from au_pipeline.progress import console
 from au_pipeline.tables import table_fingerprint
-from au_pipeline.training.augmentation import random_warps, relight, warp
+from au_pipeline.training import team
+from au_pipeline.training.augmentation import Pictures, as_images, with_changes
+from au_pipeline.training.batches import Draw
 from au_pipeline.training.checkpoints import load_tensors, save_tensors, under_prefix
-from au_pipeline.training.hardware import pick_device, uses_bfloat16
-from au_pipeline.training.loop import Loop, Stage
+from au_pipeline.training.depthwise import speed_up_depthwise
+from au_pipeline.training.feeding import feed
+from au_pipeline.training.hardware import giving_advice, pick_device, tune_process, uses_bfloat16
+from au_pipeline.training.launching import run_in_processes
+from au_pipeline.training.loop import Loop
 from au_pipeline.training.settings import Schedule, TrainerSettings
+from au_pipeline.training.stage import Stage
+from au_pipeline.training.stepping import Steps
 from au_pipeline.training.trained import Trained
 
 Network = TypeVar("Network", bound=nn.Module)
@@ -35,7 +41,7 @@ class Trainer:
 
     def __init__(self, settings: TrainerSettings, seed: int, crops: CropStore, size: int, folder: Path) -> None:
         self.settings, self.seed, self.crops, self.size, self.folder = settings, seed, crops, size, folder
-        keep_freed_memory()
+        tune_process()
         self.device = pick_device(settings)
         self.bfloat16 = uses_bfloat16(settings, self.device)
 
@@ -43,6 +49,8 @@ class Trainer:
         """On the device, with its convolutions' channels last."""
         for weights in network.to(self.device).parameters():
             weights.data = weights.data.to(memory_format=_LAYOUTS.get(weights.ndim, torch.preserve_format))
+        if self.device.type == "cpu":
+            speed_up_depthwise(network)
         return network
 
     def autocast(self, enabled: bool = True) -> AbstractContextManager[Any]:
@@ -57,21 +65,28 @@ class Trainer:
 
     def images(self, frames: pd.DataFrame) -> Tensor:
         """``(B, 3, size, size)`` in [0, 1]."""
-        return torch.from_numpy(self.crops.read(frames)).to(self.device).permute(0, 3, 1, 2) / 255
+        return as_images(torch.from_numpy(self.crops.read(frames)).to(self.device))
 
-    def augment(self, images: Tensor) -> tuple[Tensor, Tensor]:
-        """Changed pictures, and the warps that keep a mask in step with them."""
-        warps = random_warps(len(images), self.settings.augmentation)
-        changed = relight(warp(images, warps), self.settings.augmentation)
-        return changed.contiguous(memory_format=torch.channels_last), warps
+    def pictures(self, frames: pd.DataFrame) -> Callable[[np.ndarray, Draw], Pictures]:
+        """For a stage's ``read``: gives the frames at some positions, with the draw's augmentation."""
+        read = self.crops.reader(frames)
+        return lambda rows, draw: with_changes(read(rows), draw, self.settings.augmentation)
 
     @torch.no_grad()
     def apply(self, function: Callable[[Tensor], Tensor], frames: pd.DataFrame, exact: bool = False) -> np.ndarray:
         """``function`` of the frames' unchanged crops, a batch at a time; in float32 if ``exact``."""
-        count = max(1, _PIXELS_AT_ONCE[self.device.type] // self.size**2)
+        count, read = max(1, _PIXELS_AT_ONCE[self.device.type] // self.size**2), self.crops.reader(frames)
+
+        def results(batches: Sequence[np.ndarray]) -> list[np.ndarray]:
+            crops = feed(lambda rows: torch.from_numpy(read(rows)), batches, self.device)
+            return [function(as_images(batch)).float().cpu().numpy() for batch in crops]
+
         with self.autocast(not exact):
-            batches = (self.images(frames.iloc[start : start + count]) for start in range(0, len(frames), count))
-            return np.concatenate([function(images).float().cpu().numpy() for images in batches])
+            batches = np.split(np.arange(len(frames)), range(count, len(frames), count))
+            return np.concatenate(team.share_out(results, batches))
+
+    def steps(self, stage: Stage, schedule: Schedule) -> Steps:
+        return Steps(stage, schedule, self.settings, self.seed, self.device)
 
     def weights_file(self, trained: Trained) -> Path:
         return self.folder / f"{trained.key}.safetensors"
@@ -97,20 +112,31 @@ class Trainer:
         ``frames`` is every frame that the stage may read, ``parents`` every network that it learns from,
         and ``recipe`` whatever else decides its weights.
         """
-        shared = (self.seed, self.settings.augmentation, self.settings.weight_decay, self.bfloat16)
+        settings = self.settings
+        # Batch norm sees one share at a time, so their number matters, but not where each is computed.
+        shared = (self.seed, settings.augmentation, settings.weight_decay, self.bfloat16, settings.shares)
         inputs = (table_fingerprint(frames), [parent.key for parent in parents])
         key = fingerprint(recipe, outputs, schedule, shared, inputs, source_fingerprint(Path(__file__).parent))
         result, checkpoint = (self.folder / f"{key}{kind}.safetensors" for kind in ("", ".unfinished"))
+
+        def fit() -> None:
+            torch.manual_seed(self.seed)
+            with giving_advice(title, settings):
+                loop = Loop(title, self.steps(build(), schedule), checkpoint)
+                loop.run(settings.checkpoint_seconds)
+            if team.is_lead():
+                people = set(frames["person"]).union(*(parent.people_seen for parent in parents))
+                trained = Trained(key, outputs, sorted(people), loop.progress.curve, loop.progress.kept_epoch)
+                save_tensors(result, loop.kept, asdict(trained))
+                checkpoint.unlink(missing_ok=True)
+
         self.folder.mkdir(parents=True, exist_ok=True)
         with FileLock(self.folder / f".{key}.lock"):
             if result.exists():
                 console.print(f"  {title}: already trained")
-                return Trained(**load_tensors(result)[1])
-            torch.manual_seed(self.seed)
-            loop = Loop(title, build(), schedule, checkpoint)
-            loop.run(self.seed, self.settings.checkpoint_seconds)
-            people = set(frames["person"]).union(*(parent.people_seen for parent in parents))
-            trained = Trained(key, outputs, sorted(people), loop.progress.curve, loop.progress.kept_epoch)
-            save_tensors(result, loop.kept, asdict(trained))
-            checkpoint.unlink(missing_ok=True)
-        return trained
+            elif settings.processes == 1:
+                fit()
+            else:
+                torch.cuda.empty_cache()
+                run_in_processes(fit, settings, self.device.type, self.folder)
+        return Trained(**load_tensors(result)[1])

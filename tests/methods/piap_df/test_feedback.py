@@ -7,10 +7,17 @@ from torch import nn
 from au_pipeline.methods.piap_df.feedback import discretise, step_student, teacher_loss
 from au_pipeline.methods.piap_df.settings import FeedbackSettings
 from au_pipeline.training.losses import au_loss
+from au_pipeline.training.shares import Shares
 
 PAPER = FeedbackSettings("loss_difference", "all", 1.0, -0.1, 0.05, 0.05, 0.5)
 NEVER_DROPPED = replace(PAPER, drop_rate=0)
 ESTIMATES = ["loss_difference", "gradient"]
+CHANCE = torch.tensor(0.5)
+
+
+def feedback_of(student, optimiser, loss, labelled_loss, estimate):
+    loss.backward()
+    return step_student(student, optimiser, Shares([None], [1.0]), lambda _: labelled_loss(), estimate)
 
 
 @pytest.mark.parametrize("estimate", ESTIMATES)
@@ -23,7 +30,7 @@ def test_feedback_on_quadratic_losses_is_exact(estimate):
         return (student[0] - target).square().sum() / 2
 
     optimiser = torch.optim.SGD(student.parameters(), rate)
-    measured = step_student(student, optimiser, loss(pseudo_target), lambda: loss(true_target), estimate)
+    measured = feedback_of(student, optimiser, loss(pseudo_target), lambda: loss(true_target), estimate)
 
     slope = start - pseudo_target
     moved = start - rate * slope
@@ -42,8 +49,8 @@ def test_true_guesses_are_rewarded_and_inverted_ones_penalised(estimate, inverte
     nn.init.zeros_(student.weight)
     loss = au_loss(student(inputs), 1 - labels if inverted else labels)
     optimiser = torch.optim.SGD(student.parameters(), 0.01)
-    feedback = step_student(student, optimiser, loss, lambda: au_loss(student(inputs), labels), estimate)
-    assert discretise(feedback, NEVER_DROPPED).item() == pytest.approx(grade)
+    feedback = feedback_of(student, optimiser, loss, lambda: au_loss(student(inputs), labels), estimate)
+    assert discretise(feedback, CHANCE, NEVER_DROPPED).item() == pytest.approx(grade)
 
 
 @pytest.mark.parametrize("estimate", ESTIMATES)
@@ -51,16 +58,16 @@ def test_the_labelled_batch_leaves_the_batch_statistics_alone(estimate):
     student = nn.BatchNorm1d(2)
     loss = student(torch.ones(4, 2)).sum()
     optimiser = torch.optim.SGD(student.parameters(), 0.01)
-    step_student(student, optimiser, loss, lambda: student(torch.full((4, 2), 100.0)).sum(), estimate)
+    feedback_of(student, optimiser, loss, lambda: student(torch.full((4, 2), 100.0)).sum(), estimate)
     assert student.running_mean.tolist() == pytest.approx([0.1, 0.1])
 
 
 def test_one_grade_in_twenty_is_dropped_and_no_feedback_is_no_grade():
     torch.manual_seed(0)
-    grades = torch.stack([discretise(torch.tensor(2.0), PAPER) for _ in range(10_000)])
+    grades = discretise(torch.tensor(2.0), torch.rand(10_000), PAPER)
     assert set(grades.tolist()) == {0, 1}
     assert (grades == 0).float().mean().item() == pytest.approx(0.05, abs=0.01)
-    assert discretise(torch.tensor(0.0), NEVER_DROPPED) == 0
+    assert discretise(torch.tensor(0.0), CHANCE, NEVER_DROPPED) == 0
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from au_pipeline.bundle.onnx_runner import open_session
 from au_pipeline.methods.piap_df.au_stages import Aids, EncoderStage, FeedbackStage, FoldBatches, feedback_pools
 from au_pipeline.methods.piap_df.method import PiapDf
 from au_pipeline.training.export import export_encoder
-from au_pipeline.training.loop import Loop
+from au_pipeline.training.stepping import Steps
 
 
 @pytest.fixture
@@ -37,8 +37,7 @@ def test_a_step_changes_the_network_but_not_the_frozen_aids(method, fold_frames,
     data = method._batches(fold_frames, joint, identity)
     stage = stage_type(method.settings, data, method.load_network(encoder))
     before = copy.deepcopy([data.aids.generator.state_dict(), stage.networks.state_dict(), data.aids.identities])
-    stage.networks.train()
-    stage.step(0)
+    next(method.trainer.steps(stage, method.settings.schedules.encoder).take())
     assert any("running_mean" in name for name in before[0])
     assert not differ(before[0], data.aids.generator.state_dict())
     assert len(differ(before[1], stage.networks.state_dict())) > 0.9 * len(before[1])
@@ -57,9 +56,7 @@ def test_true_labels_never_move_the_student_but_do_move_the_teacher(method, fold
         stage = FeedbackStage(
             method.settings, FoldBatches(method.trainer, frames, Aids()), method.load_network(encoder)
         )
-        torch.manual_seed(0)
-        stage.networks.train()
-        stage.step(0)
+        next(method.trainer.steps(stage, method.settings.schedules.feedback).take())
         states.append(stage.networks.state_dict())
     assert {name.split(".")[0] for name in differ(*states)} == {"teacher"}
 
@@ -97,15 +94,15 @@ def test_a_run_killed_in_every_stage_resumes_to_the_result_of_an_unbroken_one(
     method, fold_frames, monkeypatch, tmp_path
 ):
     unbroken = [method.trainer.weights_file(trained).read_bytes() for trained in train_all(method, fold_frames)]
-    method.trainer.folder, steps, take_step = tmp_path / "again", [], Loop._step
+    method.trainer.folder, steps, read = tmp_path / "again", [], Steps._read
 
-    def step_or_die(loop, index, seed):
+    def read_or_die(own, index):
         steps.append(index)
         if index == 4 and steps[-2] != 4:
             raise KeyboardInterrupt
-        take_step(loop, index, seed)
+        return read(own, index)
 
-    monkeypatch.setattr(Loop, "_step", step_or_die)
+    monkeypatch.setattr(Steps, "_read", read_or_die)
     for _ in unbroken:
         with pytest.raises(KeyboardInterrupt):
             train_all(method, fold_frames)

@@ -61,5 +61,5 @@ def test_masks_follow_rotation_and_scale(face, seed):
 
 
 def test_small_maps_keep_the_share_of_the_crop_that_a_region_covers(face):
-    shares = draw_maps(face.ravel(), AUS, SIZE, 24).mean(axis=(1, 2))
+    shares = draw_maps(face.ravel(), AUS, SIZE, 24).mean(axis=(1, 2)) / 255
     np.testing.assert_allclose(shares, draw_masks(face, AUS, SIZE).mean(axis=(1, 2)), rtol=0.15)

@@ -14,6 +14,7 @@ from au_pipeline.methods.tgan_affc.networks import Encoder
 from au_pipeline.methods.tgan_affc.settings import DiscriminatorSteps
 from au_pipeline.methods.tgan_affc.stages import GanStage, find_partners
 from au_pipeline.training.checkpoints import load_tensors
+from au_pipeline.training.shares import Shares
 from au_pipeline.training.starts import read_start
 
 PARTS = {
@@ -44,19 +45,23 @@ def changed_by(gan, action):
 def test_each_optimiser_changes_only_its_own_weights(settings, batch, part):
     gan = Gan(settings, 2, ["affc"])
     step, everything = GanStep(gan, nullcontext), sum(gan.losses(batch).terms.values())
-    assert changed_by(gan, lambda: step.descend({part: everything})) == PARTS[part]
+    step.add_slopes(dict.fromkeys(PARTS, everything))
+    assert changed_by(gan, step.optimisers[part].step) == PARTS[part]
 
 
 def test_the_face_discriminators_loss_sends_the_generator_no_gradient(settings, batch):
     gan = Gan(settings, 2, ["affc"])
-    GanStep(gan, nullcontext).descend({"face": gan.losses(batch).face_discriminator})
+    GanStep(gan, nullcontext).add_slopes({"face": gan.losses(batch).face_discriminator})
     assert {name.split(".")[0] for name, weights in gan.named_parameters() if weights.grad is not None} == PARTS["face"]
 
 
 def test_the_discriminators_step_as_seldom_as_asked(settings, batch):
     gan = Gan(replace(settings, discriminator_steps=DiscriminatorSteps(5, 10)), 2, ["affc"])
     step = GanStep(gan, nullcontext)
-    others = [changed_by(gan, lambda index=index: step(batch, index)) - PARTS["generator"] for index in (4, 5, 10)]
+    others = [
+        changed_by(gan, lambda index=index: step(Shares([batch], [1]), index)) - PARTS["generator"]
+        for index in (4, 5, 10)
+    ]
     assert others == [set(), PARTS["face"], PARTS["face"] | PARTS["expression"]]
 
 
@@ -72,7 +77,7 @@ def test_no_encoder_sees_a_picture_twice_in_a_step(settings, batch):
     for name, encoder in gan.named_modules():
         if isinstance(encoder, Encoder):
             encoder.register_forward_pre_hook(lambda _, given, name=name: seen.setdefault(name, []).extend(given[0]))
-    GanStep(gan, nullcontext)(batch, 0)
+    GanStep(gan, nullcontext)(Shares([batch], [1]), 0)
     assert [len(pictures) // 4 for pictures in seen.values()] == [4, 3, 2, 2]
     assert all(len(torch.stack(pictures).detach().unique(dim=0)) == len(pictures) for pictures in seen.values())
 
@@ -91,7 +96,7 @@ def test_a_stopped_training_resumes_to_the_same_weights(trainer, settings, frame
     with monkeypatch.context() as patch:
         step = GanStage.step
         patch.setattr(
-            GanStage, "step", lambda *call: step(*call) | ({"loss": torch.tensor(np.nan)} if call[1] == 4 else {})
+            GanStage, "step", lambda *call: step(*call) | ({"loss": torch.tensor(np.nan)} if call[2] == 4 else {})
         )
         with pytest.raises(UserError, match=r"no longer a number.*of step 4"):
             method.train_gan("", frames, faces)

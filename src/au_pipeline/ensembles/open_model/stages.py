@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,9 +16,11 @@ from au_pipeline.ensembles.open_model.networks import PixelNetwork, ShapeNetwork
 from au_pipeline.ensembles.open_model.settings import Mix, PixelSettings, ShapeSettings
 from au_pipeline.files import file_digest
 from au_pipeline.shape.landmarks import MIRROR_68
-from au_pipeline.training.augmentation import random_warps, warp
-from au_pipeline.training.loop import Stage, descend
+from au_pipeline.training.augmentation import as_images, random_warps, warp
+from au_pipeline.training.batches import Draw
 from au_pipeline.training.losses import au_loss
+from au_pipeline.training.shares import Logged, Shares
+from au_pipeline.training.stage import Stage
 from au_pipeline.training.trained import Trained
 from au_pipeline.training.trainer import Trainer
 from au_pipeline.training.validation import validation_scores
@@ -51,41 +54,56 @@ def sampling_weights(examples: pd.DataFrame, mix: Mix) -> np.ndarray:
     return (shares * weights / weights.groupby(kinds).transform("sum")).to_numpy()
 
 
-class _MixStage(Stage):
+class _Samples(NamedTuple):
+    inputs: Tensor
+    warps: Tensor
+    targets: Tensor
+
+
+class _MixStage(Stage[_Samples]):
     """The last epoch is kept: validation has too few real positives to choose one."""
 
     def __init__(
         self, trainer: Trainer, network: nn.Module, settings: PixelSettings | ShapeSettings, examples: pd.DataFrame
     ) -> None:
-        self.trainer, self.batch_size = trainer, settings.schedule.batch_size
+        self.trainer = trainer
         self.examples = examples[examples["part"] == "train"]
         self.validation = examples[(examples["part"] == "validation") & (examples["kind"] == ORIGINAL)]
         self.frame_count = len(self.examples)
-        self.targets = trainer.tensor(self.examples[TARGETS])
-        self.cumulative = torch.tensor(sampling_weights(self.examples, settings.mix)).cumsum(0)
+        self.targets = self.examples[TARGETS].to_numpy(np.float32)
+        self.cumulative = sampling_weights(self.examples, settings.mix).cumsum()
         self.networks = self.product = trainer.place(network)
         learning = [weights for weights in network.parameters() if weights.requires_grad]
         self.optimisers = [trainer.optimiser(learning, settings.schedule)]
 
     @abstractmethod
-    def changed(self, rows: Tensor) -> tuple[Tensor, Tensor]:
-        """The rows' inputs after augmentation, and which of them are mirrored."""
+    def inputs(self, rows: np.ndarray, is_mirrored: np.ndarray) -> np.ndarray:
+        """What is read of the rows."""
+
+    def changed(self, samples: _Samples) -> Tensor:
+        """The inputs after any augmentation on the device."""
+        return samples.inputs
 
     @abstractmethod
     def outputs(self, examples: pd.DataFrame) -> np.ndarray:
         """The network's values for unchanged examples."""
 
-    def step(self, index: int) -> dict[str, Tensor]:
-        rows = torch.searchsorted(self.cumulative, torch.rand(self.batch_size).double() * self.cumulative[-1])
-        inputs, is_mirrored = self.changed(rows)
-        targets = self.targets[rows]
-        targets = torch.where(is_mirrored[:, None].to(targets.device), targets[:, MIRRORED], targets)
+    def read(self, draw: Draw) -> _Samples:
+        rows = np.searchsorted(self.cumulative, draw.uniform() * self.cumulative[-1])
+        warps, targets = random_warps(draw, self.trainer.settings.augmentation), self.targets[rows]
+        is_mirrored = (warps[:, 0, 0] < 0).numpy()
+        targets = np.where(is_mirrored[:, None], targets[:, MIRRORED], targets)
+        return _Samples(torch.from_numpy(self.inputs(rows, is_mirrored)), warps, torch.from_numpy(targets))
+
+    def step(self, shares: Shares[_Samples], index: int) -> Logged:
+        return shares.descend(self.optimisers[0], self._losses)
+
+    def _losses(self, samples: _Samples) -> Logged:
+        inputs = self.changed(samples)
         with self.trainer.autocast():
             outputs = self.product(inputs)
-        terms = target_losses(outputs.float(), targets)
-        loss = torch.stack(list(terms.values())).sum()
-        descend(self.optimisers[0], loss)
-        return {"loss": loss, **terms}
+        terms = target_losses(outputs.float(), samples.targets)
+        return {"loss": torch.stack(list(terms.values())).sum(), **terms}
 
     def validate(self) -> dict[str, float]:
         logits = self.outputs(self.validation)[:, : len(PRESENCE)]
@@ -95,12 +113,13 @@ class _MixStage(Stage):
 class _PixelStage(_MixStage):
     def __init__(self, trainer: Trainer, settings: PixelSettings, examples: pd.DataFrame) -> None:
         super().__init__(trainer, PixelNetwork(settings.encoder, settings.frozen_stages), settings, examples)
-        self.places = self.examples[["shard", "slot"]]
+        self._read = trainer.crops.reader(self.examples)
 
-    def changed(self, rows: Tensor) -> tuple[Tensor, Tensor]:
-        warps = random_warps(len(rows), self.trainer.settings.augmentation)
-        grey = warp(to_grey(self.trainer.images(self.places.iloc[rows.numpy()])), warps)
-        return _relit(grey), warps[:, 0, 0] < 0
+    def inputs(self, rows: np.ndarray, is_mirrored: np.ndarray) -> np.ndarray:
+        return self._read(rows)
+
+    def changed(self, samples: _Samples) -> Tensor:
+        return _relit(warp(to_grey(as_images(samples.inputs)), samples.warps))
 
     def outputs(self, examples: pd.DataFrame) -> np.ndarray:
         return self.trainer.apply(lambda images: self.product(to_grey(images)), examples)
@@ -109,14 +128,12 @@ class _PixelStage(_MixStage):
 class _ShapeStage(_MixStage):
     def __init__(self, trainer: Trainer, settings: ShapeSettings, examples: pd.DataFrame) -> None:
         super().__init__(trainer, network := ShapeNetwork(settings.width), settings, examples)
-        points = trainer.tensor(landmarks_of(self.examples))
-        mirrored = points[:, MIRROR_68] * points.new_tensor([-1, 1]) + points.new_tensor([RECIPE.size - 1, 0])
-        self.points = torch.stack([points, mirrored])
-        network.whiten_for(self.points.view(-1, 136).cpu().numpy())
+        points = landmarks_of(self.examples)
+        self.points = np.stack([points, points[:, MIRROR_68] * [-1, 1] + [RECIPE.size - 1, 0]], dtype=np.float32)
+        network.whiten_for(self.points.reshape(-1, 136))
 
-    def changed(self, rows: Tensor) -> tuple[Tensor, Tensor]:
-        is_mirrored = torch.rand(len(rows)) < 0.5
-        return self.points[is_mirrored.long(), rows], is_mirrored
+    def inputs(self, rows: np.ndarray, is_mirrored: np.ndarray) -> np.ndarray:
+        return self.points[is_mirrored.astype(int), rows]
 
     @torch.no_grad()
     def outputs(self, examples: pd.DataFrame) -> np.ndarray:
@@ -126,11 +143,11 @@ class _ShapeStage(_MixStage):
 def _relit(grey: Tensor) -> Tensor:
     """Another gamma, uneven light, sharpening and grain: what setting brightness and contrast does not undo."""
     count, _, side, _ = grey.shape
-    gamma, shade, edge, grain = torch.rand(4, count, 1, 1, 1).to(grey.device)
-    field = F.interpolate(torch.randn(count, 1, 4, 4).to(grey.device), side, mode="bilinear")
+    gamma, shade, edge, grain = torch.rand(4, count, 1, 1, 1, device=grey.device)
+    field = F.interpolate(torch.randn(count, 1, 4, 4, device=grey.device), side, mode="bilinear")
     grey = grey.clamp(min=1e-3) ** (0.65 + 0.8 * gamma) * (0.3 * shade * field).exp()
     grey = grey + (1.6 * edge - 0.5) * (grey - F.avg_pool2d(grey, 3, 1, 1, count_include_pad=False))
-    return grey + 0.04 * grain**3 * grey.mean((2, 3), keepdim=True) * torch.randn(grey.shape).to(grey.device)
+    return grey + 0.04 * grain**3 * grey.mean((2, 3), keepdim=True) * torch.randn_like(grey)
 
 
 def train_network(trainer: Trainer, settings: PixelSettings | ShapeSettings, examples: pd.DataFrame) -> Trained:

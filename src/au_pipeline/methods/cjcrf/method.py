@@ -84,8 +84,7 @@ class Cjcrf:
         return self.folder / f"{trained.key}.npz"
 
     def _faces(self, frames: pd.DataFrame) -> Faces:
-        places = frames[["shard", "slot"]]
-        return Faces(lambda rows: self.crops.read(places.iloc[rows]), *examples(frames))
+        return Faces(self.crops.reader(frames), *examples(frames))
 
     def _once(
         self, title: str, frames: pd.DataFrame, recipe: Any, train: Callable[[], tuple[Any, Curve, int]]

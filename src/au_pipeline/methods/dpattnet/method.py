@@ -14,11 +14,13 @@ from au_pipeline.facs import au_columns
 from au_pipeline.files import file_digest, source_fingerprint
 from au_pipeline.methods.dpattnet.network import Network
 from au_pipeline.methods.dpattnet.patches import crop_recipe
+from au_pipeline.methods.dpattnet.sequences import Reader
 from au_pipeline.methods.dpattnet.settings import DpattnetSettings
-from au_pipeline.methods.dpattnet.stage import PatchStage, Reader
+from au_pipeline.methods.dpattnet.stage import PatchStage
 from au_pipeline.methods.dpattnet.streaming import export_stream
+from au_pipeline.training.augmentation import as_images
 from au_pipeline.training.export import INPUT_NAME, export_on_crops
-from au_pipeline.training.loop import Stage
+from au_pipeline.training.stage import Stage
 from au_pipeline.training.starts import Start, take_weights
 from au_pipeline.training.trained import Trained
 from au_pipeline.training.trainer import Trainer
@@ -93,4 +95,4 @@ class _OnStills(nn.Module):
         self.network = network
 
     def forward(self, crop: Tensor) -> Tensor:
-        return self.network(crop.permute(0, 3, 1, 2)[:, :, None] / 255)[0].sigmoid()
+        return self.network(as_images(crop)[:, :, None])[0].sigmoid()

@@ -1,7 +1,7 @@
-"""Training on runs of neighbouring targets, and scoring by them."""
+"""Training on runs of neighbouring targets."""
 
 from collections import defaultdict
-from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,63 +10,28 @@ from torch import Tensor, nn
 
 from au_pipeline.bundle.history import Memory
 from au_pipeline.facs import au_columns
-from au_pipeline.methods.dpattnet.clips import NO_TARGET, Clips
+from au_pipeline.methods.dpattnet.clips import NO_TARGET
+from au_pipeline.methods.dpattnet.sequences import Reader, Sequences
 from au_pipeline.methods.dpattnet.settings import DpattnetSettings
-from au_pipeline.training.augmentation import random_warps, relight, warp
-from au_pipeline.training.batches import batch_rows
-from au_pipeline.training.loop import Stage
-from au_pipeline.training.losses import au_loss
+from au_pipeline.training.batches import Draw
+from au_pipeline.training.losses import au_loss, known_shares
+from au_pipeline.training.shares import Logged, Shares
+from au_pipeline.training.stage import Stage
 from au_pipeline.training.trainer import Trainer
 from au_pipeline.training.validation import AVERAGE_PRECISION, validation_scores
 
 _MOMENTUM = 0.9
 _SHIFTS = 4  # ways of cutting the tracks into runs, so that a frame does not always meet the same neighbours
 _LEAST_CODED_SHARE = 0.3  # of a run; with fewer labels, single clips cost less
-_SCORING_RUN = 36
 
 
-class Reader:
-    """A table's frames as ``(B, 3, frames, size, size)`` sequences."""
-
-    def __init__(self, trainer: Trainer, frames: pd.DataFrame, memory: Memory) -> None:
-        self.trainer, self.clips, self._places = trainer, Clips(frames, memory), frames[["shard", "slot"]]
-
-    def sequences(self, rows: np.ndarray) -> Tensor:
-        return self.trainer.images(self._places.iloc[rows.ravel()]).unflatten(0, rows.shape).transpose(1, 2)
-
-    def augmented(self, rows: np.ndarray, targets: int) -> tuple[Tensor, Tensor]:
-        """The sequences, and their last frames again for the 2D branch.
-
-        A sequence gets one change, as another in each frame would look like motion. Each still gets its own, which
-        makes up for much of the likeness of neighbouring frames, and is mirrored only if its sequence is.
-        """
-        settings, sequences = self.trainer.settings.augmentation, self.sequences(rows)
-        warps, stills = random_warps(len(rows), settings), sequences[:, :, -targets:].transpose(1, 2).flatten(0, 1)
-        own = random_warps(len(stills), replace(settings, mirror=False))
-        own[:, :, 0] *= warps[:, :, :2].det().sign().repeat_interleave(targets)[:, None]
-        stills = relight(warp(stills, own), settings).unflatten(0, (len(rows), targets)).transpose(1, 2)
-        if rows.shape[1] > targets:
-            warped = warp(sequences.flatten(1, 2), warps).reshape(len(rows), 3, rows.shape[1], -1)
-            sequences = relight(warped, settings).view(sequences.shape)
-        return sequences, stills
-
-    @torch.no_grad()
-    def score(self, networks: nn.ModuleList, wanted: np.ndarray, exact: bool) -> tuple[np.ndarray, np.ndarray]:
-        """The logits and attention of the rows where ``wanted`` is true, in order; in float32 if ``exact``."""
-        runs, rows, results = self.clips.runs(wanted, _SCORING_RUN), [], []
-        for sequence, targets in zip(runs.sequences, runs.targets, strict=True):
-            first = int(np.argmax(targets != NO_TARGET))
-            sequences, is_target = self.sequences(sequence[None, first:]), targets[first:] != NO_TARGET
-            with self.trainer.autocast(not exact):
-                outputs = zip(*(network(sequences) for network in networks), strict=True)
-            results.append([torch.cat(output, dim=1).float().cpu().numpy()[is_target] for output in outputs])
-            rows.append(targets[first:][is_target])
-        order = np.argsort(np.concatenate(rows))
-        logits, attention = (np.concatenate(values)[order] for values in zip(*results, strict=True))
-        return logits, attention
+class Samples(NamedTuple):
+    sequences: Sequences
+    labels: Tensor
+    known: Tensor
 
 
-class PatchStage(Stage):
+class PatchStage(Stage[Samples]):
     """``networks`` share out the AUs evenly and in order: one has all, or each has one."""
 
     selects_by = AVERAGE_PRECISION
@@ -84,7 +49,7 @@ class PatchStage(Stage):
         self.networks = self.product = trainer.place(networks)
         schedule = settings.schedule
         self.optimisers = [
-            torch.optim.SGD(networks.parameters(), schedule.learning_rate, _MOMENTUM)
+            torch.optim.SGD(networks.parameters(), schedule.learning_rate, _MOMENTUM, fused=True)
             if settings.optimiser == "sgd"
             else trainer.optimiser(_adam_groups(networks, schedule.learning_rate), schedule)
         ]
@@ -102,22 +67,26 @@ class PatchStage(Stage):
         ]
         self.sequences = np.concatenate([runs.sequences for runs in cuts])
         self.targets = np.concatenate([runs.targets for runs in cuts])
-        self.runs_a_batch, self.frame_count = schedule.batch_size // length, self.targets.size // len(cuts)
+        self.frames_a_sample, self.frame_count = length, self.targets.size // len(cuts)
 
-    def step(self, index: int) -> dict[str, Tensor]:
-        runs = batch_rows(len(self.targets), self.runs_a_batch, index, self.trainer.seed)
-        sequences, stills = self.reader.augmented(self.sequences[runs], self.targets.shape[1])
-        labels, count = self.trainer.tensor(self.labels[self.targets[runs].ravel()]), len(self.networks)
-        self.optimisers[0].zero_grad()
-        losses = []
-        for network, own, weights in zip(
-            self.networks, labels.chunk(count, 1), self.positive_weights.chunk(count), strict=True
-        ):
-            with self.trainer.autocast():
-                loss = au_loss(network(sequences, stills)[0], own, weights)
-            loss.backward()  # now, so that only one network's activations are held
-            losses.append(loss.detach())
+    def read(self, draw: Draw) -> Samples:
+        runs = draw.batch_rows(len(self.targets))
+        crops, labels = self.reader.crops(self.sequences[runs[draw.own]]), torch.tensor(self.labels[self.targets[runs]])
+        sequences = Sequences.with_changes(crops, self.frames_a_sample, draw, self.trainer.settings.augmentation)
+        return Samples(sequences, labels[draw.own].flatten(0, 1), known_shares(labels.flatten(0, 1)))
+
+    def step(self, shares: Shares[Samples], index: int) -> Logged:
+        logged = shares.accumulate(self.optimisers, self._backward)
         self.optimisers[0].step()
+        return logged
+
+    def _backward(self, samples: Samples, weight: float) -> Logged:
+        seen, losses = samples.sequences.augmented(), []
+        by_au = (samples.labels, self.positive_weights, samples.known)
+        for network, *own in zip(self.networks, *(one.chunk(len(self.networks), -1) for one in by_au), strict=True):
+            with self.trainer.autocast():
+                losses.append(au_loss(network(*seen)[0], *own))
+            (weight * losses[-1]).backward()  # now, so that only one network's activations are held
         return {"loss": torch.stack(losses).mean()}
 
     def validate(self) -> dict[str, float]:

@@ -1,8 +1,10 @@
 """The three trainings on AU labels: joint refinement, the encoder with its aids, and discrete feedback."""
 
 import copy
+from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,10 +16,12 @@ from au_pipeline.methods.piap_df.feedback import discretise, step_student, teach
 from au_pipeline.methods.piap_df.losses import Batch, total, weighted_terms
 from au_pipeline.methods.piap_df.networks import Generator, JointNetwork, PiapNetwork
 from au_pipeline.methods.piap_df.settings import FeedbackSettings, PiapSettings
-from au_pipeline.training.batches import batch_rows
+from au_pipeline.training.augmentation import Pictures, as_images
+from au_pipeline.training.batches import Draw
 from au_pipeline.training.encoder import Encoded
-from au_pipeline.training.loop import Stage, descend
-from au_pipeline.training.losses import au_loss
+from au_pipeline.training.losses import au_loss, known_shares
+from au_pipeline.training.shares import Logged, Shares
+from au_pipeline.training.stage import Stage
 from au_pipeline.training.trainer import Trainer
 from au_pipeline.training.validation import AVERAGE_PRECISION, validation_scores
 
@@ -30,6 +34,15 @@ class Aids:
     identities: np.ndarray | None = None
 
 
+class Samples(NamedTuple):
+    """What is read of a batch's frames."""
+
+    pictures: Pictures
+    labels: Tensor
+    known: Tensor | None
+    identities: Tensor | None
+
+
 class FoldBatches:
     """A fold's frames as augmented batches, with the aids' targets. Rows are positions in ``frames``."""
 
@@ -39,70 +52,82 @@ class FoldBatches:
         is_coded, is_train = ~np.isnan(self.labels).all(axis=1), (frames["part"] == "train").to_numpy()
         self.coded, self.uncoded = np.flatnonzero(is_train & is_coded), np.flatnonzero(is_train & ~is_coded)
         self.validation = np.flatnonzero(~is_train & is_coded)
+        self.frozen = [aids.generator] if aids.generator else []
+        self._pictures = trainer.pictures(frames)
 
-    def pick(self, pool: np.ndarray, batch_size: int, step: int) -> np.ndarray:
-        return pool[batch_rows(len(pool), batch_size, step, self.trainer.seed)]
+    def read(self, pool: np.ndarray, draw: Draw) -> Samples:
+        batch = pool[draw.batch_rows(len(pool))]
+        rows, labels = batch[draw.own], torch.from_numpy(self.labels[batch])
+        identities = None if self.aids.identities is None else torch.from_numpy(self.aids.identities[rows])
+        return Samples(self._pictures(rows, draw), labels[draw.own], known_shares(labels), identities)
 
-    def images(self, rows: np.ndarray) -> Tensor:
-        return self.trainer.images(self.frames.iloc[rows])
-
-    def batch(self, rows: np.ndarray, pseudo_labels: Tensor | None = None) -> Batch:
-        images, _ = self.trainer.augment(self.images(rows))
+    def batch(self, samples: Samples) -> Batch:
+        images, identities = samples.pictures.augmented(), samples.identities
         with torch.no_grad(), self.trainer.autocast():
             maps = self.aids.generator(images).float().sigmoid() if self.aids.generator else None
-        identities = None if self.aids.identities is None else self.trainer.tensor(self.aids.identities[rows])
-        labels = self.trainer.tensor(self.labels[rows]) if pseudo_labels is None else pseudo_labels
-        return Batch(images, labels, maps, identities)
+        return Batch(images, samples.labels, maps, None if identities is None else identities.float(), samples.known)
 
     def validate(self, encode: Callable[[Tensor], Encoded]) -> dict[str, float]:
         logits = self.trainer.apply(lambda images: encode(images).logits, self.frames.iloc[self.validation])
         return validation_scores(logits, self.labels[self.validation])
 
 
-class JointStage(Stage):
-    """Stage 2: the AU loss alone trains an encoder behind the generator, and so refines the maps."""
+class _CodedStage(Stage[Samples]):
+    """One network and one optimiser, on the coded frames."""
 
     selects_by = AVERAGE_PRECISION
 
-    def __init__(self, settings: PiapSettings, data: FoldBatches, network: JointNetwork) -> None:
-        self.data, self.schedule, self.frame_count = data, settings.schedules.joint, len(data.coded)
+    def __init__(self, data: FoldBatches, network: nn.Module) -> None:
+        self.data, self.frame_count = data, len(data.coded)
         self.networks = self.product = data.trainer.place(network)
-        generator_rate = self.schedule.learning_rate * settings.joint_generator_rate
+        self.compilable = [network, *data.frozen]
+
+    @abstractmethod
+    def terms(self, batch: Batch) -> Logged:
+        """The parts of the loss."""
+
+    def read(self, draw: Draw) -> Samples:
+        return self.data.read(self.data.coded, draw)
+
+    def step(self, shares: Shares[Samples], index: int) -> Logged:
+        def losses(samples: Samples) -> Logged:
+            batch = self.data.batch(samples)
+            with self.data.trainer.autocast():
+                terms = self.terms(batch)
+            return {"loss": total(terms), **terms}
+
+        return shares.descend(self.optimisers[0], losses)
+
+
+class JointStage(_CodedStage):
+    """Stage 2: the AU loss alone trains an encoder behind the generator, and so refines the maps."""
+
+    def __init__(self, settings: PiapSettings, data: FoldBatches, network: JointNetwork) -> None:
+        super().__init__(data, network)
+        schedule = settings.schedules.joint
         groups = [
             {"params": network.encoder.parameters()},
-            {"params": network.generator.parameters(), "lr": generator_rate},
+            {"params": network.generator.parameters(), "lr": schedule.learning_rate * settings.joint_generator_rate},
         ]
-        self.optimisers = [data.trainer.optimiser(groups, self.schedule)]
+        self.optimisers = [data.trainer.optimiser(groups, schedule)]
 
-    def step(self, index: int) -> dict[str, Tensor]:
-        batch = self.data.batch(self.data.pick(self.data.coded, self.schedule.batch_size, index))
-        with self.data.trainer.autocast():
-            loss = au_loss(self.product(batch.images).logits, batch.labels)
-        descend(self.optimisers[0], loss)
-        return {"loss": loss}
+    def terms(self, batch: Batch) -> Logged:
+        return {"loss": au_loss(self.product(batch.images).logits, batch.labels, known=batch.known)}
 
     def validate(self) -> dict[str, float]:
         return self.data.validate(self.product)
 
 
-class EncoderStage(Stage):
+class EncoderStage(_CodedStage):
     """Stage 3: a fresh encoder learns the AUs, rebuilds the maps, and avoids identity."""
 
-    selects_by = AVERAGE_PRECISION
-
     def __init__(self, settings: PiapSettings, data: FoldBatches, network: PiapNetwork) -> None:
-        self.data, self.schedule, self.frame_count = data, settings.schedules.encoder, len(data.coded)
+        super().__init__(data, network)
         self.weights, self.encoder = settings.loss_weights, network.encoder
-        self.networks = self.product = data.trainer.place(network)
-        self.optimisers = [data.trainer.optimiser(network.parameters(), self.schedule)]
+        self.optimisers = [data.trainer.optimiser(network.parameters(), settings.schedules.encoder)]
 
-    def step(self, index: int) -> dict[str, Tensor]:
-        batch = self.data.batch(self.data.pick(self.data.coded, self.schedule.batch_size, index))
-        with self.data.trainer.autocast():
-            terms = weighted_terms(self.product, batch, self.weights)
-        loss = total(terms)
-        descend(self.optimisers[0], loss)
-        return {"loss": loss, **terms}
+    def terms(self, batch: Batch) -> Logged:
+        return weighted_terms(self.product, batch, self.weights)
 
     def validate(self) -> dict[str, float]:
         return self.data.validate(self.encoder)
@@ -116,47 +141,64 @@ def feedback_pools(data: FoldBatches, settings: FeedbackSettings) -> tuple[np.nd
     return shuffled[min(hidden, len(shuffled) - 1) :], np.concatenate([data.uncoded, shuffled[:hidden]])
 
 
-class FeedbackStage(Stage):
+class FeedbackSamples(NamedTuple):
+    unlabelled: Samples
+    labelled: Samples
+    chance: Tensor  # one for the whole batch
+
+
+class FeedbackStage(Stage[FeedbackSamples]):
     """DF: teacher and student both start as the trained network, and the student is the product."""
 
     selects_by = AVERAGE_PRECISION
     starts_trained = True
 
     def __init__(self, settings: PiapSettings, data: FoldBatches, network: PiapNetwork) -> None:
-        self.data, self.schedule = data, settings.schedules.feedback
+        self.data, schedule = data, settings.schedules.feedback
         self.weights, self.feedback = settings.loss_weights, settings.feedback
         self.labelled, self.unlabelled = feedback_pools(data, settings.feedback)
         self.frame_count = len(self.unlabelled)
         self.student = self.product = data.trainer.place(network)
         self.teacher = copy.deepcopy(self.student)
         self.networks = nn.ModuleDict({"student": self.student, "teacher": self.teacher})
-        self.optimisers = [data.trainer.optimiser(net.parameters(), self.schedule) for net in self.networks.values()]
+        self.optimisers = [data.trainer.optimiser(net.parameters(), schedule) for net in self.networks.values()]
+        self.compilable = [self.student, self.teacher, self.teacher.encoder, *data.frozen]
 
-    def step(self, index: int) -> dict[str, Tensor]:
-        data, autocast = self.data, self.data.trainer.autocast
-        rows = data.pick(self.unlabelled, self.schedule.batch_size, index)
-        with torch.no_grad(), autocast():
-            guesses = (self.teacher.eval().encoder(data.images(rows)).logits > 0).float()
-        unlabelled = data.batch(rows, pseudo_labels=guesses)
-        labelled = data.batch(data.pick(self.labelled, self.schedule.batch_size, index))
+    def read(self, draw: Draw) -> FeedbackSamples:
+        unlabelled, labelled = (self.data.read(pool, draw) for pool in (self.unlabelled, self.labelled))
+        return FeedbackSamples(unlabelled, labelled, torch.tensor(draw.random.random()))
 
-        with autocast():
-            loss = total(weighted_terms(self.student, unlabelled, self.weights))
+    def step(self, shares: Shares[FeedbackSamples], index: int) -> Logged:
+        self.teacher.eval()
+        pairs = shares.map(lambda samples: (self._guessed(samples.unlabelled), self.data.batch(samples.labelled)))
+        self.teacher.train()
+        logged = pairs.find_slopes(self.optimisers[0], lambda pair: {"loss": total(self._terms(self.student, pair[0]))})
         # In float32: one step changes the loss by less than bfloat16 can show.
         feedback = step_student(
             self.student,
             self.optimisers[0],
-            loss,
-            lambda: total(weighted_terms(self.student, labelled, self.weights)),
+            pairs,
+            lambda pair: total(weighted_terms(self.student, pair[1], self.weights)),
             self.feedback.estimate,
         )
-        grade = discretise(feedback, self.feedback)
+        grade = discretise(feedback, shares.batches[0].chance, self.feedback)
 
-        self.teacher.train()
-        with autocast():
-            on_unlabelled, on_labelled = (weighted_terms(self.teacher, b, self.weights) for b in (unlabelled, labelled))
-        descend(self.optimisers[1], teacher_loss(on_unlabelled, on_labelled, grade, self.feedback.scales))
-        return {"loss": loss, "teacher_loss": total(on_labelled), "share_helped": (feedback > 0).float()}
+        def teacher_losses(pair: tuple[Batch, Batch]) -> Logged:
+            unlabelled, labelled = (self._terms(self.teacher, batch) for batch in pair)
+            return {"loss": teacher_loss(unlabelled, labelled, grade, self.feedback.scales), "own": total(labelled)}
+
+        taught = pairs.descend(self.optimisers[1], teacher_losses)
+        return logged | {"teacher_loss": taught["own"], "share_helped": (feedback > 0).float()}
+
+    def _guessed(self, samples: Samples) -> Batch:
+        """With the teacher's guesses from the unchanged crops in place of any labels."""
+        with torch.no_grad(), self.data.trainer.autocast():
+            guesses = (self.teacher.encoder(as_images(samples.pictures.crops)).logits > 0).float()
+        return self.data.batch(samples._replace(labels=guesses, known=None))
+
+    def _terms(self, network: PiapNetwork, batch: Batch) -> Logged:
+        with self.data.trainer.autocast():
+            return weighted_terms(network, batch, self.weights)
 
     def validate(self) -> dict[str, float]:
         return self.data.validate(self.student.encoder)

@@ -8,13 +8,13 @@ from torch.optim import Optimizer
 
 from au_pipeline.methods.piap_df.losses import total
 from au_pipeline.methods.piap_df.settings import FeedbackSettings
-from au_pipeline.training.loop import descend
+from au_pipeline.training.shares import Batch, Shares
 
 
 def step_student(
-    student: nn.Module, optimiser: Optimizer, loss: Tensor, labelled_loss: Callable[[], Tensor], estimate: str
+    student: nn.Module, optimiser: Optimizer, labelled: Shares[Batch], loss: Callable[[Batch], Tensor], estimate: str
 ) -> Tensor:
-    r"""Step down ``loss``, the student's loss on pseudo-labels, and return how much that helped.
+    r"""Step down the gradient that the student holds, from pseudo-labels, and return how much that lowered ``loss``.
 
     The paper's feedback is :math:`\nabla L(\xi'; l) \cdot g_u`. Only its sign is used, so
     ``loss_difference`` takes :math:`L(\xi; l) - L(\xi'; l)`, which needs no backward pass, and ``gradient``
@@ -22,23 +22,22 @@ def step_student(
     """
     student.eval()  # or the labelled batch would move the batch-norm statistics
     if estimate == "loss_difference":
-        with torch.no_grad():
-            before = labelled_loss()
-        descend(optimiser, loss)
-        with torch.no_grad():
-            return before - labelled_loss()
-    parameters = [parameter for parameter in student.parameters() if parameter.requires_grad]
-    starts = [parameter.detach().clone() for parameter in parameters]
-    descend(optimiser, loss)
-    slopes = torch.autograd.grad(labelled_loss(), parameters, materialize_grads=True)
-    moves = (start - parameter.detach() for start, parameter in zip(starts, parameters, strict=True))
-    return torch.stack([(slope * move).sum() for slope, move in zip(slopes, moves, strict=True)]).sum()
+        before = labelled.mean(loss)
+        optimiser.step()
+        feedback = before - labelled.mean(loss)
+    else:
+        starts = {weights: weights.detach().clone() for weights in student.parameters()}
+        optimiser.step()
+        labelled.find_slopes(optimiser, lambda batch: {"loss": loss(batch)})
+        gains = [(now.grad * (start - now.detach())).sum() for now, start in starts.items() if now.grad is not None]
+        feedback = torch.stack(gains).sum()
+    student.train()
+    return feedback
 
 
-def discretise(feedback: Tensor, settings: FeedbackSettings) -> Tensor:
-    """The reward where feedback is positive, the penalty where negative, and at random 0."""
-    is_kept = (torch.rand(feedback.shape) >= settings.drop_rate).to(feedback.device)
-    return is_kept * ((feedback > 0) * settings.reward + (feedback < 0) * settings.penalty)
+def discretise(feedback: Tensor, chance: Tensor, settings: FeedbackSettings) -> Tensor:
+    """The reward where feedback is positive and the penalty where negative, or 0 if ``chance``, in [0, 1), is low."""
+    return (chance >= settings.drop_rate) * ((feedback > 0) * settings.reward + (feedback < 0) * settings.penalty)
 
 
 def teacher_loss(unlabelled: dict[str, Tensor], labelled: dict[str, Tensor], grade: Tensor, scales: str) -> Tensor:

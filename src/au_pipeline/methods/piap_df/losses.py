@@ -1,4 +1,4 @@
-"""PIAP's loss: AUs, pixel-interest maps, and anti-person."""
+"""PIAP's losses: AUs, pixel-interest maps, identity, and anti-person."""
 
 from typing import NamedTuple
 
@@ -9,19 +9,28 @@ from torch.nn import functional as F
 from au_pipeline.methods.piap_df.settings import LossWeights
 from au_pipeline.training.losses import au_loss
 
+_COSINE_SCALE, _COSINE_MARGIN = 16, 0.1
+
 
 class Batch(NamedTuple):
-    """Pictures and their targets. An aid that is switched off has None."""
+    """Pictures and their targets. ``known`` is for ``au_loss``, and an aid that is switched off has None."""
 
     images: Tensor
     labels: Tensor
     maps: Tensor | None = None
     identities: Tensor | None = None
+    known: Tensor | None = None
 
 
 def pixel_interest_loss(logits: Tensor, maps: Tensor) -> Tensor:
     """Mean over pixels of binary cross-entropy."""
     return F.binary_cross_entropy_with_logits(logits.float(), maps.float())
+
+
+def identity_loss(vectors: Tensor, centres: Tensor, people: Tensor) -> Tensor:
+    """Cross-entropy of the cosines to each person's centre, with a margin (CosFace)."""
+    cosines = F.linear(F.normalize(vectors.float()), F.normalize(centres))
+    return F.cross_entropy(_COSINE_SCALE * (cosines - _COSINE_MARGIN * F.one_hot(people, len(centres))), people)
 
 
 def anti_person_loss(au_vectors: Tensor, identities: Tensor, eps: float = 1e-4) -> Tensor:
@@ -38,7 +47,7 @@ def anti_person_loss(au_vectors: Tensor, identities: Tensor, eps: float = 1e-4) 
 def weighted_terms(network: nn.Module, batch: Batch, weights: LossWeights) -> dict[str, Tensor]:
     """The terms of ``alpha L_AU + beta L_PI + gamma L_AP``, whose weights sum to 1."""
     encoded, maps = network(batch.images)
-    terms = {"au_loss": weights.au * au_loss(encoded.logits, batch.labels)}
+    terms = {"au_loss": weights.au * au_loss(encoded.logits, batch.labels, known=batch.known)}
     if batch.maps is not None:
         terms["pi_loss"] = weights.pi * pixel_interest_loss(maps, batch.maps)
     if batch.identities is not None:

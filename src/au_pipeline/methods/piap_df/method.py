@@ -16,9 +16,10 @@ from au_pipeline.methods.piap_df.auxiliary_stages import GeneratorStage, Identit
 from au_pipeline.methods.piap_df.networks import Decoder, Generator, JointNetwork, PiapNetwork
 from au_pipeline.methods.piap_df.settings import PiapSettings
 from au_pipeline.tables import table_fingerprint
+from au_pipeline.training import team
 from au_pipeline.training.checkpoints import load_tensors, save_tensors
 from au_pipeline.training.encoder import Encoder
-from au_pipeline.training.loop import Stage
+from au_pipeline.training.stage import Stage
 from au_pipeline.training.starts import Start, take_weights
 from au_pipeline.training.trained import Trained
 from au_pipeline.training.trainer import Trainer
@@ -158,9 +159,11 @@ class PiapDf:
         """Computed once from the unchanged crops, as augmentation does not change who someone is."""
         key = fingerprint(identity.key, table_fingerprint(frames[["shard", "slot"]]))
         path = self.trainer.folder / f"{key}.vectors.safetensors"
-        if not path.exists():
-            encoder = self.trainer.place(self._encoder(1)).eval()
-            self.trainer.load(encoder.backbone, identity)
-            vectors = self.trainer.apply(lambda images: encoder(images).vector, frames)
-            save_tensors(path, {"vectors": torch.from_numpy(vectors).half()})
-        return load_tensors(path)[0]["vectors"].numpy()
+        if path.exists():
+            return load_tensors(path)[0]["vectors"].numpy()
+        encoder = self.trainer.place(self._encoder(1)).eval()
+        self.trainer.load(encoder.backbone, identity)
+        vectors = self.trainer.apply(lambda images: encoder(images).vector, frames).astype(np.float16)
+        if team.is_lead():
+            save_tensors(path, {"vectors": torch.from_numpy(vectors)})
+        return vectors

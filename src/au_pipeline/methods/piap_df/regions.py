@@ -96,9 +96,8 @@ def draw_masks(landmarks: np.ndarray, aus: list[int], size: int) -> np.ndarray:
 
 
 def draw_maps(landmarks: np.ndarray, aus: list[int], crop_size: int, map_size: int) -> np.ndarray:
-    """``(AUs, map_size, map_size)`` shares of each pixel that the region covers, from crop landmarks."""
+    """``(AUs, map_size, map_size)`` bytes, in 255ths of each pixel that the region covers, from crop landmarks."""
     factor = -(-_LEAST_CANVAS // map_size)
     canvas = factor * map_size
     masks = draw_masks((landmarks.reshape(68, 2) + 0.5) * canvas / crop_size - 0.5, aus, canvas)
-    cells = (masks[:, row::factor, column::factor] for row in range(factor) for column in range(factor))
-    return np.stack(list(cells)).mean(axis=0, dtype=np.float32)
+    return np.stack([cv2.resize(mask, (map_size,) * 2, interpolation=cv2.INTER_AREA) for mask in masks * np.uint8(255)])

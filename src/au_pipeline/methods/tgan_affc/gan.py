@@ -1,8 +1,8 @@
 """The GAN with its heads, and one step of their training."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any, NamedTuple
 
 import torch
@@ -13,6 +13,7 @@ from au_pipeline.methods.tgan_affc.heads import PlainHead, create_head
 from au_pipeline.methods.tgan_affc.losses import transfer_and_return
 from au_pipeline.methods.tgan_affc.networks import Classifier, Encoder, Generator
 from au_pipeline.methods.tgan_affc.settings import HeadKind, NetworkSettings, TganSettings
+from au_pipeline.training.shares import Logged, Shares
 
 _BETAS = (0.5, 0.999)
 
@@ -61,7 +62,7 @@ class Gan(nn.Module):
 
     def noise(self, pictures: Tensor) -> Tensor:
         """For all that the discriminators see. Without it, a short training fools them with faint patterns."""
-        return self.settings.discriminator_noise * torch.randn(pictures.shape).to(pictures)
+        return self.settings.discriminator_noise * torch.randn_like(pictures)
 
     def losses(self, batch: Batch) -> Losses:
         painted, code, distances = transfer_and_return(
@@ -94,26 +95,28 @@ class GanStep:
         }
         self.optimisers = {name: adam(part, gan.settings) for name, part in self.parts.items()}
 
-    def __call__(self, batch: Batch, index: int) -> dict[str, Tensor]:
-        settings = self.gan.settings
-        with self.autocast():
-            terms, face_loss = self.gan.losses(batch)
-            total = torch.stack([getattr(settings.loss_weights, name) * term for name, term in terms.items()]).sum()
-            due = {"generator": total}
-            if index % settings.discriminator_steps.face == 0:
-                due["face"] = face_loss
-            if index % settings.discriminator_steps.expression == 0:
-                due["expression"] = F.cross_entropy(
-                    self.gan.expression_discriminator(batch.expressions + self.gan.noise(batch.expressions)),
-                    batch.classes,
-                )
-        self.descend(due)
-        return {"loss": total, "face_discriminator_loss": face_loss} | {f"{n}_loss": term for n, term in terms.items()}
+    def __call__(self, shares: Shares[Batch], index: int) -> Logged:
+        every = {"generator": 1} | asdict(self.gan.settings.discriminator_steps)
+        due = {name: optimiser for name, optimiser in self.optimisers.items() if index % every[name] == 0}
+        logged = shares.accumulate(due.values(), lambda batch, weight: self._backward(batch, weight, due))
+        for optimiser in due.values():
+            optimiser.step()
+        return logged
 
-    def descend(self, losses: dict[str, Tensor]) -> None:
-        """Step each named part down its own loss. The losses share one graph, so no weight moves before the last."""
-        self.gan.zero_grad()
+    def _backward(self, batch: Batch, weight: float, due: Collection[str]) -> Logged:
+        gan = self.gan
+        with self.autocast():
+            terms, face_loss = gan.losses(batch)
+            weighted = [getattr(gan.settings.loss_weights, name) * term for name, term in terms.items()]
+            losses = {"generator": torch.stack(weighted).sum(), "face": face_loss}
+            if "expression" in due:
+                logits = gan.expression_discriminator(batch.expressions + gan.noise(batch.expressions))
+                losses["expression"] = F.cross_entropy(logits, batch.classes)
+        self.add_slopes({name: weight * losses[name] for name in due})
+        named = {f"{name}_loss": term for name, term in terms.items()}
+        return {"loss": losses["generator"], "face_discriminator_loss": face_loss} | named
+
+    def add_slopes(self, losses: dict[str, Tensor]) -> None:
+        """Give each named part the gradient of its own loss alone. The losses share one graph."""
         for name, loss in losses.items():
             loss.backward(inputs=list(self.parts[name].parameters()), retain_graph=True)
-        for name in losses:
-            self.optimisers[name].step()

@@ -16,7 +16,8 @@ from au_pipeline.methods.tgan_affc.heads import create_head
 from au_pipeline.methods.tgan_affc.networks import Classifier, Encoder, Generator, GreyView
 from au_pipeline.methods.tgan_affc.settings import HeadKind, TganSettings
 from au_pipeline.methods.tgan_affc.stages import DiscriminatorStage, GanStage
-from au_pipeline.training.loop import Stage
+from au_pipeline.training.augmentation import as_images
+from au_pipeline.training.stage import Stage
 from au_pipeline.training.starts import Start, take_weights
 from au_pipeline.training.trained import Trained
 from au_pipeline.training.trainer import Trainer
@@ -27,7 +28,7 @@ _PAINTED_AT_ONCE = 64
 
 class _OnCrops(nn.Sequential):
     def forward(self, crop: Tensor) -> Tensor:
-        return super().forward(crop.permute(0, 3, 1, 2) / 255).softmax(dim=1)
+        return super().forward(as_images(crop)).softmax(dim=1)
 
 
 @dataclass(frozen=True)

@@ -101,7 +101,9 @@ class Embedding(nn.Module):
         self.blocks = nn.ModuleList(nn.Conv2d(width, width, 3, padding=1) for _ in range(settings.embedding_blocks))
 
     def forward(self, face: Tensor, expression: Tensor) -> Tensor:
-        noise = torch.rand(len(face), *face.shape[2:], self.noise_width).permute(0, 3, 1, 2).to(face)
+        noise = (
+            torch.rand(len(face), *face.shape[2:], self.noise_width, device=face.device).permute(0, 3, 1, 2).to(face)
+        )
         mixed = F.relu(self.mix(torch.cat([face, expression, noise], dim=1)))
         for block in self.blocks:
             mixed = mixed + F.relu(block(mixed))

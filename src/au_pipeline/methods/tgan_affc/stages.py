@@ -1,6 +1,6 @@
 """The GAN's training, and that of its expression discriminator alone."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,10 +11,20 @@ from torch.nn import functional as F
 from au_pipeline.methods.tgan_affc.gan import Batch, Gan, GanStep, adam
 from au_pipeline.methods.tgan_affc.networks import GreyView
 from au_pipeline.methods.tgan_affc.settings import TganSettings
-from au_pipeline.training.augmentation import random_warps, warp
-from au_pipeline.training.batches import batch_rows
-from au_pipeline.training.loop import Stage, descend
+from au_pipeline.training.augmentation import as_images, random_warps, warp
+from au_pipeline.training.batches import Draw
+from au_pipeline.training.shares import Logged, Shares
+from au_pipeline.training.stage import Stage
 from au_pipeline.training.trainer import Trainer
+
+
+class Samples(NamedTuple):
+    """Stored crops with a whole number each and, for the same-person loss, a partner that is moved alike."""
+
+    crops: Tensor
+    warps: Tensor
+    targets: Tensor
+    partners: Tensor | None
 
 
 class Pictures:
@@ -23,18 +33,16 @@ class Pictures:
     def __init__(self, trainer: Trainer, settings: TganSettings, frames: pd.DataFrame, targets: Any) -> None:
         self.trainer, self.frames, self.targets = trainer, frames, np.asarray(targets, np.int64)
         self.view = GreyView(settings.networks, trainer.size).to(trainer.device)
-        self.batch_size = settings.schedule.batch_size
+        self._read = trainer.crops.reader(frames)
 
-    def batch(self, step: int, partners: np.ndarray | None = None) -> tuple[Tensor, ...]:
-        """Moved and mirrored pictures and their numbers, and then one of each row's ``partners``, moved alike."""
-        rows = batch_rows(len(self.frames), self.batch_size, step, self.trainer.seed)
-        warps = random_warps(len(rows), self.trainer.settings.augmentation)
+    def read(self, draw: Draw, partners: np.ndarray | None = None) -> Samples:
+        rows = draw.rows(len(self.frames))
+        crops, targets = torch.from_numpy(self._read(rows)), torch.from_numpy(self.targets[rows])
+        others = None if partners is None else torch.from_numpy(self._read(partners[rows, draw.step % 2]))
+        return Samples(crops, random_warps(draw, self.trainer.settings.augmentation), targets, others)
 
-        def moved(places: np.ndarray) -> Tensor:
-            return self.view.shrink(warp(self.view.grey(self.trainer.images(self.frames.iloc[places])), warps))
-
-        batch = moved(rows), torch.from_numpy(self.targets[rows]).to(self.trainer.device)
-        return batch if partners is None else (*batch, moved(partners[rows, step % 2]))
+    def moved(self, crops: Tensor, warps: Tensor) -> Tensor:
+        return self.view.shrink(warp(self.view.grey(as_images(crops)), warps))
 
     def scores(self, model: nn.Module, suffix: str = "") -> dict[str, float]:
         logits = self.trainer.apply(nn.Sequential(self.view, model), self.frames, exact=True)
@@ -62,7 +70,7 @@ def _parts(trainer: Trainer, settings: TganSettings, frames: pd.DataFrame, class
     return [Pictures(trainer, settings, rows, pd.Index(classes).get_indexer(rows["expression"])) for rows in parts]
 
 
-class GanStage(Stage):
+class GanStage(Stage[tuple[Samples, Samples]]):
     """``faces`` are the identity branch's frames. The last epoch is kept, as the pictures improve to the end."""
 
     def __init__(
@@ -75,8 +83,16 @@ class GanStage(Stage):
         self._step = GanStep(self.gan, trainer.autocast)
         self.optimisers, self.frame_count = list(self._step.optimisers.values()), len(self.training.frames)
 
-    def step(self, index: int) -> dict[str, Tensor]:
-        return self._step(Batch(*self.faces.batch(index), *self.training.batch(index, self.partners)), index)
+    def read(self, draw: Draw) -> tuple[Samples, Samples]:
+        return self.faces.read(draw), self.training.read(draw, self.partners)
+
+    def step(self, shares: Shares[tuple[Samples, Samples]], index: int) -> Logged:
+        return self._step(shares.map(lambda pair: self._batch(*pair)), index)
+
+    def _batch(self, faces: Samples, own: Samples) -> Batch:
+        moved = self.training.moved
+        partners = None if own.partners is None else moved(own.partners, own.warps)
+        return Batch(moved(faces.crops, faces.warps), faces.targets, moved(own.crops, own.warps), own.targets, partners)
 
     def validate(self) -> dict[str, float]:
         scores: dict[str, float] = {}
@@ -85,7 +101,7 @@ class GanStage(Stage):
         return scores
 
 
-class DiscriminatorStage(Stage):
+class DiscriminatorStage(Stage[Samples]):
     """The paper's CNN-Base. It steps on every batch, whatever it would do in the GAN."""
 
     def __init__(
@@ -96,12 +112,16 @@ class DiscriminatorStage(Stage):
         self.training, self.validation = _parts(trainer, settings, frames, classes)
         self.optimisers, self.frame_count = [adam(network, settings)], len(self.training.frames)
 
-    def step(self, index: int) -> dict[str, Tensor]:
-        pictures, classes = self.training.batch(index)
+    def read(self, draw: Draw) -> Samples:
+        return self.training.read(draw)
+
+    def step(self, shares: Shares[Samples], index: int) -> Logged:
+        return shares.descend(self.optimisers[0], self._losses)
+
+    def _losses(self, samples: Samples) -> Logged:
+        pictures = self.training.moved(samples.crops, samples.warps)
         with self.trainer.autocast():
-            loss = F.cross_entropy(self.networks(pictures), classes)
-        descend(self.optimisers[0], loss)
-        return {"loss": loss}
+            return {"loss": F.cross_entropy(self.networks(pictures), samples.targets)}
 
     def validate(self) -> dict[str, float]:
         return self.validation.scores(self.networks)

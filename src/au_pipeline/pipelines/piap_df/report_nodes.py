@@ -45,7 +45,7 @@ def collect_maps(
         networks["Student's decoder"] = lambda images: student(images)[1]
     maps = {
         "Drawn from landmarks": np.stack(
-            [draw_maps(points, aus_in(frames), trainer.size, size) for points in examples["landmarks"]]
+            [draw_maps(points, aus_in(frames), trainer.size, size) / 255 for points in examples["landmarks"]]
         )
     }
     maps |= {name: expit(trainer.apply(network, examples)) for name, network in networks.items()}
