@@ -1,6 +1,7 @@
 import threading
 import time
-from itertools import count
+from contextlib import closing
+from itertools import count, islice
 
 import pytest
 
@@ -35,6 +36,25 @@ def test_an_error_comes_after_the_items_before_it():
     assert [next(items), next(items)] == [2, 3]
     with pytest.raises(ZeroDivisionError):
         next(items)
+
+
+@pytest.mark.parametrize("wanted", [40, 3])
+def test_a_chain_works_on_no_more_cores_than_it_is_given_and_can_be_left(wanted):
+    spare, working, counts = threading.Semaphore(1), set(), []
+
+    def work(item):
+        working.add(threading.get_ident())
+        time.sleep(0.001)
+        counts.append(len(working))
+        working.remove(threading.get_ident())
+        return item
+
+    with (
+        closing(read_ahead(map(work, range(40)), lambda _: 1, 4, spare)) as first,
+        closing(read_ahead(map(work, first), lambda _: 1, 4, spare)) as second,
+    ):
+        assert list(map(work, islice(second, wanted))) == list(range(wanted))
+    assert max(counts) <= 2
 
 
 def test_ctrl_c_while_the_thread_starts_leaves_the_items_free_to_close(monkeypatch):

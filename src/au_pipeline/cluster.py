@@ -16,6 +16,7 @@ from typing import Any, TypeVar
 
 import cv2
 
+from au_pipeline.allocator import reuse_frame_memory
 from au_pipeline.errors import UserError
 from au_pipeline.files import source_fingerprint
 from au_pipeline.progress import console
@@ -147,6 +148,7 @@ def _run_on_worker(release: str, sizes: _Sizes, task: bytes) -> Any:
                 "outputs on a disk that all machines share under the same path, and run the workers as your user."
             )
     cv2.setNumThreads(1)
+    reuse_frame_memory()
     work, job = pickle.loads(task)
     try:
         return work(job)

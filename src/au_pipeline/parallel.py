@@ -12,6 +12,7 @@ from typing import TypeVar
 
 import cv2
 
+from au_pipeline.allocator import reuse_frame_memory
 from au_pipeline.cluster import Cluster
 from au_pipeline.errors import UserError
 from au_pipeline.progress import track
@@ -63,6 +64,7 @@ def _run_here(
 
 def _start_worker() -> None:
     cv2.setNumThreads(1)
+    reuse_frame_memory()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends a worker at once, without a traceback
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 

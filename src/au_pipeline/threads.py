@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
-from threading import Condition, Event, Lock, Thread
+from threading import Condition, Event, Lock, Semaphore, Thread
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
@@ -34,9 +34,15 @@ def map_threads(
         pool.shutdown(cancel_futures=True)
 
 
-def read_ahead(items: Iterable[T], weigh: Callable[[T], int], most: int) -> Generator[T, None, None]:
-    """The same items, made on a thread of their own, which pauses while those waiting weigh ``most`` or more."""
-    buffer = _Buffer(weigh, most)
+def read_ahead(
+    items: Iterable[T], weigh: Callable[[T], int], most: int, spare_cores: Semaphore | None = None
+) -> Generator[T, None, None]:
+    """The same items, made on a thread of their own, which pauses while those waiting weigh ``most`` or more.
+
+    A chain of these may share ``spare_cores``: one at least, besides the caller's. A thread gives its core up only
+    when it has to wait, so the slowest, which sets the pace, is never interrupted for one that has time to spare.
+    """
+    buffer = _Buffer(weigh, most, spare_cores or Semaphore(1))
     try:
         Thread(target=buffer.fill, args=[items], daemon=True).start()
         yield from buffer.drain()
@@ -48,8 +54,8 @@ def read_ahead(items: Iterable[T], weigh: Callable[[T], int], most: int) -> Gene
 
 
 class _Buffer(Generic[T]):
-    def __init__(self, weigh: Callable[[T], int], most: int) -> None:
-        self._weigh, self._most = weigh, most
+    def __init__(self, weigh: Callable[[T], int], most: int, cores: Semaphore) -> None:
+        self._weigh, self._most, self._cores = weigh, most, cores
         self._items: deque[T] = deque()
         self._weight = 0
         self._closed = False
@@ -58,7 +64,7 @@ class _Buffer(Generic[T]):
         self.filling = Lock()
 
     def fill(self, items: Iterable[T]) -> None:
-        with self.filling:
+        with self.filling, self._cores:
             if not self._closed:
                 self._take(items)
 
@@ -69,9 +75,9 @@ class _Buffer(Generic[T]):
                     self._items.append(item)
                     self._weight += self._weigh(item)
                     self._changed.notify()
-                    self._changed.wait_for(lambda: self._weight < self._most or self._closed)
-                    if self._closed:
-                        return
+                self._wait_for(lambda: self._weight < self._most or self._closed)
+                if self._closed:
+                    return
         except Exception as error:
             self._error = error
         finally:
@@ -79,8 +85,8 @@ class _Buffer(Generic[T]):
 
     def drain(self) -> Generator[T, None, None]:
         while True:
+            self._wait_for(lambda: bool(self._items) or self._closed)
             with self._changed:
-                self._changed.wait_for(lambda: self._items or self._closed)
                 if not self._items:
                     break
                 item = self._items.popleft()
@@ -90,6 +96,13 @@ class _Buffer(Generic[T]):
             yield item
         if self._error:
             raise self._error
+
+    def _wait_for(self, is_ready: Callable[[], bool]) -> None:
+        if not is_ready():
+            self._cores.release()
+            with self._changed:
+                self._changed.wait_for(is_ready)
+            self._cores.acquire()
 
     def close(self) -> None:
         with self._changed:

@@ -22,6 +22,13 @@ def test_a_face_of_any_size_and_tilt_lands_on_the_anchors(seed):
     np.testing.assert_allclose(came_from, np.dstack(np.meshgrid(np.arange(64), np.arange(64))), atol=0.06)
 
 
+def test_the_alignment_is_the_similarity_of_least_squared_error():
+    mesh, recipe = np.random.default_rng(0).uniform(0, 500, (478, 3)).astype(np.float32), CropRecipe(96, 0.2)
+    targets = (np.array(list(ANCHORS.values())) + 0.2) / 1.4 * 96 - 0.5
+    expected = SimilarityTransform.from_estimate(mesh[list(ANCHORS), :2].astype(float), targets)
+    np.testing.assert_allclose(recipe.align(mesh), expected.params[:2], atol=1e-10)
+
+
 def test_fine_stripes_on_a_large_face_blur_instead_of_aliasing():
     stripes = np.tile(np.array([0, 255], np.uint8)[None, :, None], (400, 200, 3))
     crop = CropRecipe(64, 0.0).cut(stripes, np.array([[0.25, 0, -5], [0, 0.25, -5]]))

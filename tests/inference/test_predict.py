@@ -159,7 +159,7 @@ import sys
 from au_pipeline.commands.predict import predict
 assert not {"numpy", "av"} & set(sys.modules)
 predict(standalone_mode=False)
-assert not {"torch", "kedro", "mlflow", "onnx", "tflite", "pandas"} & set(sys.modules)
+assert not {"torch", "kedro", "mlflow", "onnx", "tflite", "pandas", "scipy"} & set(sys.modules)
 """
     arguments = [real_data / "intel/want.mkv", "-o", tmp_path / "out.csv", "--model", colour_bundle]
     result = subprocess.run([sys.executable, "-c", script, *arguments], capture_output=True, text=True)

@@ -3,17 +3,16 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
 
-from au_pipeline.bundle.cascade_runner import CascadeRunner
 from au_pipeline.bundle.history import History
 from au_pipeline.bundle.hold import Hold
 from au_pipeline.bundle.manifest import MANIFEST, Input, Part, read_manifest
 from au_pipeline.bundle.onnx_runner import OnnxRunner
-from au_pipeline.bundle.rbm_runner import RbmRunner
 from au_pipeline.crops.recipe import CropRecipe, Cut
 from au_pipeline.errors import UserError
 from au_pipeline.files import file_digest, fingerprint
@@ -25,7 +24,11 @@ Past = dict[object, Any]
 
 OPEN_MODEL = Path(__file__).with_name("open_model")
 
-_RUNNERS: dict[str, Callable[[Part, Path], Runner]] = {"cascade": CascadeRunner, "rbm": RbmRunner}
+# By name, as these import scipy, which would add a third to the start of a model that needs neither.
+_RUNNERS = {
+    "cascade": "au_pipeline.bundle.cascade_runner:CascadeRunner",
+    "rbm": "au_pipeline.bundle.rbm_runner:RbmRunner",
+}
 _KINDS = ("crop", "alignment", "landmarks", "part")
 
 
@@ -90,7 +93,9 @@ class Model:
         if part.runner not in ("onnx", *_RUNNERS) or any(entry.kind not in _KINDS for entry in part.inputs):
             raise UserError(f"This release cannot run the part {part.name} of {self.folder}. Upgrade AU Pipeline.")
         file = self.folder / part.file
-        return OnnxRunner(part, file, threads, gpu) if part.runner == "onnx" else _RUNNERS[part.runner](part, file)
+        if part.runner == "onnx":
+            return OnnxRunner(part, file, threads, gpu)
+        return resolve_name(_RUNNERS[part.runner])(part, file)
 
 
 def _batch(entry: Input, faces: Sequence[FaceView], results: Mapping[str, np.ndarray]) -> np.ndarray:

@@ -1,11 +1,11 @@
 """Alignment and cropping. Training and prediction both cut their crops here."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import cv2
 import numpy as np
-from skimage.transform import SimilarityTransform
 
 from au_pipeline.bounds import bounded
 
@@ -22,6 +22,7 @@ ANCHORS = {
     234: (0.150, 0.460),  # cheeks, by the ears
     454: (0.850, 0.460),
 }
+_POINTS, _PLACES = np.array(list(ANCHORS)), np.array([complex(*place) for place in ANCHORS.values()])
 _FINEST_SAMPLING = 2
 
 
@@ -46,8 +47,13 @@ class CropRecipe:
 
     def align(self, mesh: np.ndarray) -> np.ndarray:
         """The 2x3 similarity that takes picture pixels to crop pixels, for a ``(478, 3)`` mesh."""
-        targets = (np.array(list(ANCHORS.values())) + self.margin) / (1 + 2 * self.margin) * self.size - 0.5
-        return SimilarityTransform.from_estimate(mesh[list(ANCHORS), :2].astype(float), targets).params[:2]
+        targets = (_PLACES + self.margin * (1 + 1j)) / (1 + 2 * self.margin) * self.size - (0.5 + 0.5j)
+        points = mesh[_POINTS, :2].astype(float).view(complex)[:, 0]
+        # Least squares in closed form: for complex points, turning and scaling is one multiplication.
+        centre = points.sum() / len(points)
+        turn = np.vdot(points - centre, targets) / np.vdot(points - centre, points - centre)
+        shift = targets.sum() / len(targets) - turn * centre
+        return np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
 
     def around(self, x: float, y: float, side: float) -> np.ndarray:
         """The alignment of an upright square about ``(x, y)``."""
@@ -57,7 +63,7 @@ class CropRecipe:
     def cut(self, picture: np.ndarray, alignment: np.ndarray) -> np.ndarray:
         """The ``(size, size, 3)`` crop of an RGB picture."""
         # Sample finely, then average: one bilinear step would alias a face much larger than its crop.
-        factor = max(1, int(np.ceil(1 / np.hypot(*alignment[0, :2]) - 0.25)))
+        factor = max(1, math.ceil(1 / math.hypot(alignment[0, 0], alignment[0, 1]) - 0.25))
         if factor > _FINEST_SAMPLING and min(picture.shape[:2]) > 1:
             return self.cut(*self._halved(picture, alignment))
         factor = min(factor, _FINEST_SAMPLING)

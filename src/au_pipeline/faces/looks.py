@@ -6,10 +6,10 @@ That tells neighbours in one scene apart for some seconds. It is no face recogni
 import numpy as np
 
 # fmt: off
-_OUTLINE = [
+_OUTLINE = np.array([
     10, 338, 297, 332, 284, 251, 389, 356, 454, 323, 361, 288, 397, 365, 379, 378, 400, 377,
     152, 148, 176, 149, 150, 136, 172, 58, 132, 93, 234, 127, 162, 21, 54, 103, 67, 109,
-]
+])
 # fmt: on
 _RINGS = np.array([1.15, 1.3, 1.45], np.float32)[:, None, None]  # hair, ears and neck
 _SKIN = slice(0, 468, 2)

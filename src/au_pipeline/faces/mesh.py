@@ -14,7 +14,8 @@ from au_pipeline.faces.region import Region
 
 _SIZE = 192
 _SKIN_POINTS = 468
-_OUTER_EYE_CORNERS = [33, 263]
+_IRIS_POINTS = 5
+_OUTER_EYE_CORNERS = np.array([33, 263])
 _EYELID_POINTS = 16
 
 
@@ -40,21 +41,19 @@ class MeshFit:
 
     @cached_property
     def _corners(self) -> np.ndarray:
-        skin = self.mesh[:_SKIN_POINTS, :2]
-        return np.stack([skin.min(axis=0), skin.max(axis=0)])
+        skin = self.mesh[:_SKIN_POINTS, :2].T.copy()  # numpy is several times as fast along rows
+        return np.array([skin.min(axis=1), skin.max(axis=1)])
 
 
 def fit_mesh(picture: np.ndarray, region: Region) -> MeshFit:
     """Run the attention mesh, which refines the lips and eyes, on a region."""
     pixels = region.sample(picture, _SIZE, cv2.BORDER_REPLICATE)
-    skin, *patches, left_iris, right_iris, logit = network("attention_mesh").run(None, {"pixels": pixels})
-    mesh = np.empty((478, 3), np.float32)
-    mesh[:_SKIN_POINTS] = skin.reshape(-1, 3)
-    for indices, points in zip(_patch_indices(), patches, strict=True):
-        mesh[indices, :2] = points.reshape(-1, 2)
-    mesh[_SKIN_POINTS:, :2] = np.concatenate([left_iris, right_iris]).reshape(-1, 2)
+    *points, logit = network("attention_mesh").run(None, {"pixels": pixels})
+    places, eyelids = _layout()
+    values = np.concatenate(points, axis=None)
+    mesh = values.take(places)
     # The network gives irises no depth, so each takes that of its eyelids.
-    mesh[_SKIN_POINTS:, 2] = np.repeat([mesh[eye[:_EYELID_POINTS], 2].mean() for eye in _patch_indices()[1:]], 5)
+    mesh[_SKIN_POINTS:, 2] = (values.take(eyelids).sum(axis=1) / _EYELID_POINTS).repeat(_IRIS_POINTS)
     mesh[:, :2] = region.to_picture(mesh[:, :2], _SIZE)
     mesh[:, 2] *= region.side / _SIZE
     return MeshFit(mesh, (1 + math.tanh(logit.item() / 2)) / 2)
@@ -68,7 +67,14 @@ def second_opinion(picture: np.ndarray, region: Region) -> float:
 
 
 @cache
-def _patch_indices() -> list[np.ndarray]:
-    """The mesh points of the lips, the image-left eye and the image-right eye."""
+def _layout() -> tuple[np.ndarray, np.ndarray]:
+    """Where the mesh's coordinates, and each eye's eyelid depths, are among the network's joined outputs.
+
+    Those are the skin, then finer x and y for the lips, the image-left and the image-right eye, and the irises.
+    """
     metadata = network("attention_mesh").get_modelmeta().custom_metadata_map
-    return [np.array(json.loads(metadata[f"patch_{patch}"])) for patch in range(3)]
+    lips, *eyes = (json.loads(metadata[f"patch_{patch}"]) for patch in range(3))
+    refined = [*lips, *eyes[0], *eyes[1], *range(_SKIN_POINTS, _SKIN_POINTS + 2 * _IRIS_POINTS)]
+    places = np.arange(3 * (_SKIN_POINTS + 2 * _IRIS_POINTS)).reshape(-1, 3)
+    places[refined, :2] = 3 * _SKIN_POINTS + np.arange(2 * len(refined)).reshape(-1, 2)
+    return places, np.array([places[eye[:_EYELID_POINTS], 2] for eye in eyes])

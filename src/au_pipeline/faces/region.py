@@ -21,15 +21,14 @@ class Region:
     @classmethod
     def around_face(cls, corners: np.ndarray, eyes: np.ndarray) -> "Region":
         """What the mesh networks expect, from a box's two corners and the image-left and image-right eye."""
-        x, y = corners.mean(axis=0).tolist()
-        across, down = eyes[1] - eyes[0]
-        return cls(x, y, FACE_TO_REGION * float((corners[1] - corners[0]).max()), math.atan2(down, across))
+        x, y = (corners[0] + corners[1]).tolist()
+        across, down = (eyes[1] - eyes[0]).tolist()
+        return cls(x / 2, y / 2, FACE_TO_REGION * max((corners[1] - corners[0]).tolist()), math.atan2(down, across))
 
     def sample(self, picture: np.ndarray, size: int, border: int) -> np.ndarray:
         """The region as ``(1, size, size, 3)`` floats from 0 to 1, continued by an OpenCV border mode."""
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        matrix = self._matrix(size)
-        matrix[:, 2] += matrix[:, :2].sum(axis=1) / 2  # to the centres of the sample's pixels
+        matrix = self._matrix(size, origin=0.5)  # the centre of the sample's first pixel
         pixels = cv2.warpAffine(picture, matrix, (size, size), flags=flags, borderMode=border)
         return pixels[None] * np.float32(1 / 255)
 
@@ -46,7 +45,8 @@ class Region:
         """How far apart the centres are, in sides of the larger region."""
         return math.hypot(self.x - other.x, self.y - other.y) / max(self.side, other.side)
 
-    def _matrix(self, size: int) -> np.ndarray:
-        cos, sin = math.cos(self.angle), math.sin(self.angle)
-        linear = np.array([[cos, -sin], [sin, cos]]) * self.side / size
-        return np.column_stack([linear, (self.x, self.y) - linear.sum(axis=1) * size / 2])
+    def _matrix(self, size: int, origin: float = 0) -> np.ndarray:
+        cos, sin = math.cos(self.angle) * self.side / size, math.sin(self.angle) * self.side / size
+        x = self.x - (cos - sin) * size / 2 + (cos - sin) * origin
+        y = self.y - (sin + cos) * size / 2 + (sin + cos) * origin
+        return np.array([[cos, -sin, x], [sin, cos, y]])

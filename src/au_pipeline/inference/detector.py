@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from au_pipeline.allocator import reuse_frame_memory
 from au_pipeline.bundle.combined import Combined
 from au_pipeline.bundle.model import OPEN_MODEL, Model
 from au_pipeline.errors import UserError
@@ -50,6 +51,7 @@ class Detector:
     def __init__(self, model: Model, workers: int | None = None) -> None:
         if workers is not None and workers < 1:
             raise UserError(f"Cannot work with {workers} workers. Give a number from 1 up.")
+        reuse_frame_memory()
         self.model = model
         self.workers = workers or usable_cores()
 
@@ -119,7 +121,7 @@ class Detector:
     def scorer(self, options: Options) -> Scorer:
         if options.baseline is not None:
             self._require_aus()
-        return Scorer(self.model, options, threaded=self.workers > 1).with_baseline()
+        return Scorer(self.model, options, self.workers).with_baseline()
 
     def _require_aus(self) -> None:
         if not self.model.manifest.thresholds:

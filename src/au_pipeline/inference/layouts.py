@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy.spatial.transform import Rotation
 
 from au_pipeline.bundle.classes import EXPRESSION, class_columns
 from au_pipeline.facs import au_columns
@@ -40,6 +39,8 @@ def _openface(cells: Cells) -> Cells:
 
 def _openface_pose(cells: Cells) -> np.ndarray:
     """The same rotation as Rx Ry Rz, where ours is Rz Ry Rx."""
+    from scipy.spatial.transform import Rotation  # slow to import
+
     angles = np.column_stack([-cells["pitch"], -cells["yaw"], cells["roll"]])
     if (found := cells["success"] == 1).any():
         angles[found] = Rotation.from_euler("xyz", angles[found], degrees=True).as_euler("XYZ")

@@ -34,7 +34,7 @@ class Scorer:
 
     model: Model
     options: Options
-    threaded: bool = False
+    cores: int = 1
 
     @cached_property
     def columns(self) -> Columns:
@@ -43,7 +43,7 @@ class Scorer:
     def frames(self, source: Source, watch: Watcher | None = None, live: bool = False) -> Generator[Scored, None, None]:
         """The rows of an input, a frame at a time. With ``live``, each comes as soon as it can, with its picture."""
         columns, baseline = self.columns, self.with_baseline(source).options.baseline
-        with closing(source.faces(self.options, self.threaded)) as found:
+        with closing(source.faces(self.options, self.cores)) as found:
             frames = self._measured(found, watch, live)
             if not source.is_still:
                 frames = with_blinks(frames)

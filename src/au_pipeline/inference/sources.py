@@ -3,7 +3,9 @@
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from threading import Semaphore
 
 import numpy as np
 
@@ -46,15 +48,16 @@ class Source:
             return self.given.ndim != 4
         return self.is_file and is_picture(self.name)
 
-    def faces(self, options: Options, threaded: bool) -> Generator[tuple[Frame, list[Face]], None, None]:
-        """With ``threaded``, a video file is decoded on one thread and tracked on another, ahead of the caller."""
+    def faces(self, options: Options, cores: int) -> Generator[tuple[Frame, list[Face]], None, None]:
+        """With several ``cores``, a video file is decoded on one thread and tracked on another, ahead of the caller."""
         frames = self._frames(options.selection)
         if self.is_still:
             yield from find_in_stills(frames, options.small_faces)
-        elif threaded and self.is_file:
+        elif cores > 1 and self.is_file:
+            ahead = partial(read_ahead, weigh=_weight, most=_BYTES_AHEAD, spare_cores=Semaphore(cores - 1))
             with (
-                closing(read_ahead(with_routine_searches(frames), _weight, _BYTES_AHEAD)) as searched,
-                closing(read_ahead(follow_faces(searched, options.small_faces), _weight, _BYTES_AHEAD)) as tracked,
+                closing(ahead(with_routine_searches(frames))) as searched,
+                closing(ahead(follow_faces(searched, options.small_faces))) as tracked,
             ):
                 yield from tracked
         else:

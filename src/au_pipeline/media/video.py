@@ -54,8 +54,8 @@ def stream_frames(
     """The selected frames of an open stream."""
     decoded = _decoded(stream, name, shortcut.key if shortcut else None)
     first = next(decoded)
-    display = Display(stream, first)
-    frames = chain([first], decoded)
+    display, frames = Display(stream, first), chain(iter([first]), decoded)
+    del first  # or the decoder could never reuse its memory
     stamped = _stamped_by_place(frames, stream, shortcut.stamps) if shortcut else _stamped(frames, stream)
     for index, seconds, frame in selection.pick(deinterlaced(stamped)):
         yield Frame(index, seconds, display.picture(frame))
@@ -121,6 +121,7 @@ def _decoded(stream: av.VideoStream, path: str | Path, key: int | None = None) -
     if (first := next(frames, None)) is None:
         raise UserError(f"Cannot read {path}: it holds no frame that can be decoded. {_REMEDY}")
     yield first
+    del first
     yield from frames
 
 
