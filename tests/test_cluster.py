@@ -35,9 +35,9 @@ ON_LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
 WORKER = """
 import asyncio, itertools, os, pathlib, signal, sys
 from distributed import Worker
-from au_pipeline.faces import tracking
+from au_pipeline.faces import tracker
 
-def fit_or_die(*arguments, fit_mesh=tracking.fit_mesh, meshes=itertools.count(1)):
+def fit_or_die(*arguments, fit_mesh=tracker.fit_mesh, meshes=itertools.count(1)):
     if next(meshes) % 5 == 0 and pathlib.Path("trap").exists():
         try:
             os.remove("trap")
@@ -50,7 +50,7 @@ async def serve():
     async with Worker(sys.argv[1], nthreads=1, host="127.0.0.1", dashboard_address="127.0.0.1:0") as worker:
         await worker.finished()
 
-tracking.fit_mesh = fit_or_die
+tracker.fit_mesh = fit_or_die
 asyncio.run(serve())
 """
 

@@ -8,7 +8,7 @@ from openpyxl import Workbook
 from au_pipeline.corpora.frame_table import notes_of
 from au_pipeline.errors import UserError
 from au_pipeline.media.frames import read_frames
-from au_pipeline.media.video import frame_times
+from au_pipeline.media.timing import frame_times
 
 NAN = np.nan
 

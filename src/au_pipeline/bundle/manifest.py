@@ -108,8 +108,12 @@ def read_manifest(folder: Path) -> Manifest:
             if file_digest(folder / part.file) != checksums[part.file]:
                 raise ValueError(f"{part.file} does not match its checksum")
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
-        raise UserError(f"The bundle {folder} is damaged ({error}). Copy or export it again.") from error
+        raise damaged(folder, error) from error
     return manifest
+
+
+def damaged(folder: Path, cause: Exception) -> UserError:
+    return UserError(f"The bundle {folder} is damaged ({cause}). Copy or export it again.")
 
 
 def _part(fields: dict[str, Any]) -> Part:

@@ -11,7 +11,7 @@ import numpy as np
 
 from au_pipeline.bundle.history import History
 from au_pipeline.bundle.hold import Hold
-from au_pipeline.bundle.manifest import MANIFEST, Input, Part, read_manifest
+from au_pipeline.bundle.manifest import MANIFEST, Input, Part, damaged, read_manifest
 from au_pipeline.bundle.onnx_runner import OnnxRunner
 from au_pipeline.crops.recipe import CropRecipe, Cut
 from au_pipeline.errors import UserError
@@ -62,7 +62,7 @@ class Model:
             self._check_wiring()
             self._runners = [self._open(part, threads, gpu) for part in self.manifest.parts]
         except (ValueError, KeyError, BadZipFile) as error:
-            raise UserError(f"The bundle {folder} is damaged ({error}). Copy or export it again.") from error
+            raise damaged(folder, error) from error
         self._hold = Hold(self.manifest)
         on_gpu = any(isinstance(runner, OnnxRunner) and runner.on_gpu for runner in self._runners)
         self.device = "cuda" if on_gpu else "cpu"

@@ -13,7 +13,7 @@ from au_pipeline.corpora.columns import time_unit_in
 from au_pipeline.corpora.frame_table import WHOLE_VIDEO
 from au_pipeline.corpora.options import ReadOptions
 from au_pipeline.corpora.sheet import CellError, Sheet, quoted
-from au_pipeline.media.video import frame_times
+from au_pipeline.media.timing import frame_times
 
 _DECIMAL = r"(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?"
 _CLOCK = re.compile(r"(?:([0-9]+):(?=[0-5]?[0-9]:))?([0-9]+):([0-5][0-9](?:[.,][0-9]+)?)")

@@ -13,7 +13,7 @@ from au_pipeline.inference.scoring import Scorer
 from au_pipeline.inference.sources import Source
 from au_pipeline.inference.spool import Spool, score_file
 from au_pipeline.media.kinds import is_picture
-from au_pipeline.media.video import estimate_video_frames
+from au_pipeline.media.timing import estimate_video_frames
 from au_pipeline.progress import progress_bar
 
 OnFinish = Callable[[Spool], None]

@@ -6,7 +6,6 @@ from collections.abc import Generator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
-from itertools import groupby
 from pathlib import Path
 from uuid import uuid4
 
@@ -18,6 +17,7 @@ from au_pipeline.inference.options import Options
 from au_pipeline.inference.scoring import Scorer
 from au_pipeline.inference.spool import Spool, score_file
 from au_pipeline.media.kinds import is_picture
+from au_pipeline.parallel import in_batches
 
 _STILLS_A_JOB = 50
 
@@ -49,7 +49,8 @@ def score_on_cluster(
     scheduler: str, scorer: Scorer, files: list[Path], scratch: Path, thumbnails: bool
 ) -> Generator[tuple[Path, Parked | str], None, None]:
     """Each file with its results, or why it has none, as they finish."""
-    model, jobs, scratch = scorer.model, _in_jobs(files), scratch.absolute()
+    model, scratch = scorer.model, scratch.absolute()
+    jobs = in_batches(files, lambda file: not is_picture(file), _STILLS_A_JOB)
     folders = tuple(None if folder == OPEN_MODEL else folder.absolute() for folder in model.folders)
     order = _ModelOrder(folders, model.all_outputs, model.may_use_gpu, model.digest)
     work = partial(_score_files, order, scorer.options, scratch, thumbnails)
@@ -57,14 +58,6 @@ def score_on_cluster(
     with closing(cluster.run(work, [[file.absolute() for file in job] for job in jobs])) as finished:
         for place, results in finished:
             yield from zip(jobs[place], results, strict=True)
-
-
-def _in_jobs(files: list[Path]) -> list[list[Path]]:
-    jobs = []
-    for are_stills, group in groupby(files, is_picture):
-        alike, size = list(group), _STILLS_A_JOB if are_stills else 1
-        jobs += [alike[start : start + size] for start in range(0, len(alike), size)]
-    return jobs
 
 
 def _score_files(

@@ -5,13 +5,15 @@ from contextlib import suppress
 from dataclasses import asdict
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from au_pipeline import __version__
 from au_pipeline.faces import FINDER_VERSION
 from au_pipeline.files import file_digest
-from au_pipeline.inference.scoring import Scorer
 from au_pipeline.inference.staging import Drafts
+
+if TYPE_CHECKING:
+    from au_pipeline.inference.scoring import Scorer
 
 Record = dict[str, Any]
 
@@ -20,7 +22,7 @@ def sidecar_of(table: Path) -> Path:
     return table.with_name(f"{table.name}.json")
 
 
-def describe_run(scorer: Scorer, outputs: dict[str, Any], on_cluster: bool) -> Record:
+def describe_run(scorer: "Scorer", outputs: dict[str, Any], on_cluster: bool) -> Record:
     """All that a table depends on besides its input, and where it ran."""
     model, manifest = scorer.model, scorer.model.manifest
     record = {

@@ -6,7 +6,8 @@ from pathlib import Path
 from au_pipeline.media.kinds import is_picture
 from au_pipeline.media.pictures import check_picture, read_picture
 from au_pipeline.media.selection import EVERY_FRAME, Selection
-from au_pipeline.media.video import Frame, count_video_frames, read_video
+from au_pipeline.media.timing import count_video_frames
+from au_pipeline.media.video import Frame, read_video
 
 
 def read_frames(path: str | Path, selection: Selection = EVERY_FRAME) -> Iterator[Frame]:

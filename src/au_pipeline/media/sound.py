@@ -7,7 +7,7 @@ from pathlib import Path
 
 import av
 
-from au_pipeline.media.video import open_video
+from au_pipeline.media.containers import open_video
 
 SAMPLE_RATE = 48_000
 

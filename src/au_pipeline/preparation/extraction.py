@@ -13,7 +13,8 @@ from au_pipeline.files import file_digest, fingerprint
 from au_pipeline.media.frames import read_frames
 from au_pipeline.media.kinds import is_video
 from au_pipeline.media.video import Frame
-from au_pipeline.preparation.shards import in_batches
+from au_pipeline.parallel import in_batches
+from au_pipeline.preparation.shards import STILLS_A_SHARD
 
 # What a row says of its frame alone.
 DETAILS = ["landmarks", "pairs"]
@@ -71,7 +72,7 @@ def _batches(files: pd.DataFrame) -> pd.DataFrame:
         versions = versions + files["landmarks"].map(lambda path: file_digest(Path(path)))
     by_path = {path: (row, version) for path, row, version in zip(files["file"], files.index, versions, strict=True)}
     places: dict[int, tuple[str, int]] = {}
-    for batch in in_batches(sorted(by_path), is_sequence):
+    for batch in in_batches(sorted(by_path), is_sequence, STILLS_A_SHARD):
         name = fingerprint([by_path[path][1] for path in batch], *[framing] * (framing != SCENE))
         places |= {by_path[path][0]: (name, slot) for slot, path in enumerate(batch)}
     return pd.DataFrame(places.values(), list(places), ["batch", "slot"])

@@ -10,8 +10,8 @@ from au_pipeline.corpora.frame_folders import frame_bytes, frame_stamps, is_fram
 from au_pipeline.files import file_digest, fingerprint
 from au_pipeline.media.frames import count_frames
 from au_pipeline.media.kinds import is_video
-from au_pipeline.parallel import Workers
-from au_pipeline.preparation.shards import in_batches, make_shards
+from au_pipeline.parallel import Workers, in_batches
+from au_pipeline.preparation.shards import STILLS_A_SHARD, make_shards
 
 _COLUMNS = ["file", "digest", "version", "numbers"]
 _Probe = tuple[str, str, str, np.ndarray]
@@ -48,7 +48,7 @@ def _probe_folder(folder: str) -> _Probe:
 
 
 def _read_index(paths: list[str], folder: Path, workers: Workers) -> list[_Probe]:
-    batches = in_batches(paths, is_video)
+    batches = in_batches(paths, is_video, STILLS_A_SHARD)
     shards = {folder / "index" / f"{fingerprint([_stamp(p) for p in batch])}.npz": batch for batch in batches}
     make_shards(_write_index, shards, "Counting frames", workers)
     probes = []

@@ -18,7 +18,7 @@ from au_pipeline.scratch import scratch_folder
 
 Source = TypeVar("Source")
 
-_STILLS_A_SHARD = 200
+STILLS_A_SHARD = 200
 
 
 @dataclass(frozen=True)
@@ -30,13 +30,6 @@ class PreparationSettings:
     def workers_for(self, files: Collection[str] = ()) -> Workers:
         """Who runs the jobs that read these files."""
         return Cluster(self.scheduler, files) if self.scheduler else self.workers
-
-
-def in_batches(paths: list[str], stands_alone: Callable[[str], bool]) -> list[list[str]]:
-    """The files of each shard."""
-    stills = [path for path in paths if not stands_alone(path)]
-    batches = [stills[start : start + _STILLS_A_SHARD] for start in range(0, len(stills), _STILLS_A_SHARD)]
-    return [[path] for path in paths if stands_alone(path)] + batches
 
 
 def make_shards(
