@@ -3,7 +3,6 @@
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from threading import Semaphore
 
@@ -54,10 +53,10 @@ class Source:
         if self.is_still:
             yield from find_in_stills(frames, options.small_faces)
         elif cores > 1 and self.is_file:
-            ahead = partial(read_ahead, weigh=_weight, most=_BYTES_AHEAD, spare_cores=Semaphore(cores - 1))
+            spare = Semaphore(cores - 1)
             with (
-                closing(ahead(with_routine_searches(frames))) as searched,
-                closing(ahead(follow_faces(searched, options.small_faces))) as tracked,
+                closing(read_ahead(with_routine_searches(frames), _weight, _BYTES_AHEAD, spare)) as seen,
+                closing(read_ahead(follow_faces(seen, options.small_faces), _weight, _BYTES_AHEAD, spare)) as tracked,
             ):
                 yield from tracked
         else:
