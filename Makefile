@@ -12,7 +12,7 @@ test: $(INSTALLED)
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
 	.venv/bin/lint-imports
-	.venv/bin/pytest
+	.venv/bin/pytest --numprocesses=2 --dist=loadgroup --no-loadscope-reorder
 
 install: $(INSTALLED)
 

@@ -13,6 +13,20 @@ from au_pipeline.training.trainer import Trainer
 PROJECT = Path(__file__).parents[1]
 
 
+def pytest_configure(config):
+    if config.getoption("numprocesses"):
+        # The workers inherit this. Threads that spin while they wait would starve the other worker.
+        os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+
+@pytest.hookimpl(tryfirst=True)  # xdist reads the groups in the same hook
+def pytest_collection_modifyitems(items):
+    """One worker makes the smoke run and takes all that need it. Other tests go by file, the slow folder first."""
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group("project" if "project" in item.fixturenames else item.path.stem))
+    items.sort(key=lambda item: ("project" not in item.fixturenames, item.path.parent.name != "pipelines"))
+
+
 @pytest.fixture(scope="session")
 def real_data():
     """The folder of real faces, which are not part of the project."""

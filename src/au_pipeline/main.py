@@ -7,6 +7,7 @@ import click
 from au_pipeline import __version__
 from au_pipeline.commands.baseline import baseline
 from au_pipeline.commands.check import check
+from au_pipeline.commands.init import init
 from au_pipeline.commands.plot import plot
 from au_pipeline.commands.predict import predict
 from au_pipeline.commands.setup import setup
@@ -24,12 +25,17 @@ class _Commands(click.Group):
             return super().invoke(context)
         except (UserError, OSError) as error:
             raise _Refusal(str(error)) from error
+        except ModuleNotFoundError as error:
+            raise _Refusal(
+                f"`au-pipeline {context.invoked_subcommand}` needs the lab extra, and {error.name} is missing. "
+                'Install again as you did before, with the extra: in a clone, `pip install ".[lab]"`.'
+            ) from error
         except KeyboardInterrupt:
             click.echo("Stopped. Files that were finished are kept.", err=True)
             context.exit(130)
 
 
-@click.group(cls=_Commands, commands=[baseline, check, plot, predict, setup, ui])
+@click.group(cls=_Commands, commands=[baseline, check, init, plot, predict, setup, ui])
 @click.version_option(__version__)
 def main() -> None:
-    """Facial action units from video and pictures. To train a detector, use `kedro run`."""
+    """Facial action units from video and pictures. To train a detector, use `kedro run` after `init`."""

@@ -6,44 +6,28 @@ from pathlib import Path
 
 import pytest
 
-SOURCE = Path(__file__).parents[2]
+from au_pipeline.rendering.corpus import render_corpus
 
 
 class Project:
-    """A scratch copy of the project, used through its commands as a user would."""
+    """A workspace of the installed wheel, used through its commands as a user would."""
 
-    def __init__(self, path):
-        self.path = path
-        for name in ("conf", "dvc", "src"):
-            shutil.copytree(SOURCE / name, path / name, ignore=shutil.ignore_patterns("local", "dvc.lock"))
-        for name in (
-            "pyproject.toml",
-            "dvc.yaml",
-            ".dvc/config",
-            ".dvc/.gitignore",
-            ".dvcignore",
-            ".gitignore",
-            ".telemetry",
-            "conf/local/.gitkeep",
-        ):
-            (path / name).parent.mkdir(exist_ok=True)
-            shutil.copy(SOURCE / name, path / name)
-        self.run("git", "init")
+    def __init__(self, path, installed):
+        self.path, self.installed = path, installed
+        self.run("au-pipeline", "init", ".")
         self.run("git", "add", ".")
-        self.run("git", "-c", "user.name=Test", "-c", "user.email=test@example.org", "commit", "-m", "Copy")
+        self.run("git", "-c", "user.name=Test", "-c", "user.email=test@example.org", "commit", "-m", "Start")
 
     def environment(self, **variables):
-        inherited = {
-            name: value for name, value in os.environ.items() if name not in ("MLFLOW_TRACKING_URI", "PYTHONPATH")
-        }
-        commands = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-        return inherited | {"PATH": commands, "CUDA_VISIBLE_DEVICES": ""} | variables
+        inherited = {name: value for name, value in os.environ.items() if name != "MLFLOW_TRACKING_URI"}
+        commands = os.pathsep.join([str(self.installed / "bin"), str(Path(sys.executable).parent), os.environ["PATH"]])
+        return inherited | {"PATH": commands, "PYTHONPATH": str(self.installed), "CUDA_VISIBLE_DEVICES": ""} | variables
 
-    def run(self, *command, status=0, **variables):
+    def run(self, *command, status=0, cwd=None, **variables):
         """All that the command prints."""
         done = subprocess.run(
             list(map(str, command)),
-            cwd=self.path,
+            cwd=cwd or self.path,
             env=self.environment(**variables),
             text=True,
             stdout=subprocess.PIPE,
@@ -75,16 +59,43 @@ class Project:
 
 
 @pytest.fixture(scope="session")
-def project(tmp_path_factory):
-    """The copy, after `dvc repro` of the smoke configuration."""
-    project = Project(tmp_path_factory.mktemp("project"))
-    project.first_output = project.run("dvc", "repro", "dvc/smoke/dvc.yaml")
+def installed(pytestconfig, tmp_path_factory):
+    """A folder with the built wheel installed in it. On PYTHONPATH it hides the checkout, and borrows all else."""
+    folder = tmp_path_factory.mktemp("installed")
+    options = ["--quiet", "--no-deps", "--no-index", "--no-build-isolation", "--no-compile", "--target", folder]
+    subprocess.run([sys.executable, "-m", "pip", "install", *options, pytestconfig.rootpath], check=True)
+    shutil.copy(Path(__file__).with_name("network_watch.py"), folder / "sitecustomize.py")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def project(installed, tmp_path_factory):
+    """A workspace after `dvc repro` of the smoke configuration. ``network_log`` has its attempts to connect."""
+    project = Project(tmp_path_factory.mktemp("project"), installed)
+    project.run("au-pipeline", "setup")
+    project.network_log = tmp_path_factory.mktemp("network") / "log"
+    project.network_log.touch()
+    project.first_output = project.run("dvc", "repro", "dvc/smoke/dvc.yaml", NETWORK_LOG=str(project.network_log))
     project.second_output = project.run("dvc", "repro", "dvc/smoke/dvc.yaml")  # before any test adds to data/
     project.videos = project.path / "data/01_raw/smoke/people"
     return project
 
 
 @pytest.fixture(scope="session")
-def own_corpus(project, tmp_path_factory):
+def smoke_videos(parameters, tmp_path_factory):
+    """The smoke configuration's people, rendered without a run."""
+    return render_corpus(parameters()["rendering"].corpus, tmp_path_factory.mktemp("rendered"), "person", 1).parent
+
+
+@pytest.fixture(scope="session")
+def workspace(installed, smoke_videos, tmp_path_factory):
+    """A workspace with no run in it. Tests that need none take this one, and run beside those of ``project``."""
+    workspace = Project(tmp_path_factory.mktemp("workspace"), installed)
+    workspace.videos = smoke_videos
+    return workspace
+
+
+@pytest.fixture(scope="session")
+def own_corpus(smoke_videos, tmp_path_factory):
     """The smoke videos in a folder of their own, to play a user's corpus."""
-    return shutil.copytree(project.videos, tmp_path_factory.mktemp("own") / "my study")
+    return shutil.copytree(smoke_videos, tmp_path_factory.mktemp("own") / "my study")

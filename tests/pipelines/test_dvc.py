@@ -27,7 +27,7 @@ def test_each_node_is_in_one_stage_and_only_files_pass_between_stages(pytestconf
 
 
 def test_a_second_repro_does_nothing(project):
-    assert "up to date" in project.second_output and "kedro run" not in project.second_output
+    assert "didn't change, skipping" in project.second_output and "kedro run" not in project.second_output
     assert FILES[SMOKE][1] == ["prepare", "piap_df", "dpattnet", "cjcrf", "tgan_affc", "fusion"]
 
 

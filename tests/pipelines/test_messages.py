@@ -32,31 +32,31 @@ def unreadable_video(labels, folder):
         ),
     ],
 )
-def test_a_bad_corpus(project, own_corpus, spoil, pattern):
+def test_a_bad_corpus(workspace, own_corpus, spoil, pattern):
     spoil(pd.read_csv(own_corpus / "labels.csv"), own_corpus).to_csv(own_corpus / "bad.csv", index=False)
-    output = project.train(own_corpus / "bad.csv", "bad", pipeline="prepare", status=1)
+    output = workspace.train(own_corpus / "bad.csv", "bad", pipeline="prepare", status=1)
     check(output, pattern)
     assert "Finding faces" not in output
 
 
-def test_the_remedy_for_an_au_that_never_occurs_works(project, own_corpus):
+def test_the_remedy_for_an_au_that_never_occurs_works(workspace, own_corpus):
     pd.read_csv(own_corpus / "labels.csv").dropna(subset="AU04").assign(AU04=0).to_csv(
         own_corpus / "flat.csv", index=False
     )
-    project.train(own_corpus / "flat.csv", "flat", "corpus.aus=[12,25],seed=1", pipeline="prepare")
-    labels = pd.read_parquet(project.path / "data/03_primary/custom/flat/labels.parquet")
+    workspace.train(own_corpus / "flat.csv", "flat", "corpus.aus=[12,25],seed=1", pipeline="prepare")
+    labels = pd.read_parquet(workspace.path / "data/03_primary/custom/flat/labels.parquet")
     assert list(labels.filter(regex=r"AU\d\d$")) == ["AU12", "AU25"]
 
 
-def test_a_missing_folder(project):
+def test_a_missing_folder(workspace):
     check(
-        project.train("nowhere/corpus", "bad", pipeline="prepare", status=1),
+        workspace.train("nowhere/corpus", "bad", pipeline="prepare", status=1),
         "nowhere/corpus does not exist.*Give the path",
     )
 
 
 @pytest.mark.parametrize(("pipeline", "what"), [("prepare", "anny"), ("piap_df", "encoder")])
-def test_no_network_for_the_first_download(project, tmp_path, pipeline, what):
+def test_no_network_for_the_first_download(workspace, tmp_path, pipeline, what):
     offline = {
         "AU_PIPELINE_ASSETS": str(tmp_path),
         "PIP_NO_INDEX": "1",
@@ -64,12 +64,12 @@ def test_no_network_for_the_first_download(project, tmp_path, pipeline, what):
         "HF_HUB_OFFLINE": "1",
         "HF_HOME": str(tmp_path),
     }
-    output = project.run("kedro", "run", f"--pipeline={pipeline}", status=1, **offline)
+    output = workspace.run("kedro", "run", f"--pipeline={pipeline}", status=1, **offline)
     check(output, f"Cannot download.*{what}.*au-pipeline setup.*AU_PIPELINE_ASSETS")
 
 
-def test_a_mistyped_parameter_stops_the_run_before_any_node(project):
-    output = project.run("kedro", "run", "--pipeline=piap_df", "--params", "trianer.device=cpu", status=1)
+def test_a_mistyped_parameter_stops_the_run_before_any_node(workspace):
+    output = workspace.run("kedro", "run", "--pipeline=piap_df", "--params", "trianer.device=cpu", status=1)
     assert output.startswith("Error: Wrong parameters") and "Did you mean trainer?" in output
 
 

@@ -26,14 +26,11 @@ def check(path: Path, corpus: str, params: str, sheet: Path | None, no_sheet: bo
     PATH is a CSV, TSV, xlsx or ELAN file, a folder of ELAN files or, with --corpus, the folder of a published
     corpus. It is only read. Exits with 1 if there are errors, which would also stop `kedro run`.
     """
+    from au_pipeline.pipelines import checking
+    from au_pipeline.pipelines.configuration import parse_params
+
     if sheet and sheet.suffix.lower() != ".html":
         raise UserError(f"The contact sheet is a web page. Give it a name that ends in .html, not {sheet}.")
-    try:
-        from au_pipeline.pipelines import checking
-        from au_pipeline.pipelines.configuration import parse_params
-    except ModuleNotFoundError as error:
-        raise UserError(f"`check` is part of the lab, and {error.name} is missing. Install au-pipeline[lab].") from None
-
     parameters = checking.load_parameters(path, corpus, parse_params(params))
     sheet = None if no_sheet else sheet or checking.sheet_path(parameters.corpus.name)
     if not checking.check_corpus(path, parameters, sheet):

@@ -22,14 +22,13 @@ from au_pipeline.preparation.probing import probe_files
 from au_pipeline.reporting.contact_sheet import contact_sheet
 from au_pipeline.reporting.corpus_contents import content_lines, label_table
 from au_pipeline.reporting.terminal import print_table
-
-_CHECKOUT = Path(__file__).parents[3]
+from au_pipeline.workspace.starter import starter_folder
 
 
 def load_parameters(path: Path, corpus: str, overrides: dict) -> Parameters:
-    """Those of the environment called ``corpus``, from this project or else from the checkout."""
-    conf = (Path.cwd() if _in_project() else _CHECKOUT) / "conf"
-    envs = {folder.name for folder in conf.glob("*/")} - {"base", "local", "smoke"}
+    """Those of the environment called ``corpus``, from this project or else as the package has them."""
+    conf = (Path.cwd() if _in_project() else starter_folder()) / "conf"
+    envs = {folder.name for folder in conf.glob("*/")} - {"base", "local", "smoke", "open_model"}
     if corpus not in (known := envs | set(LAYOUTS)):
         raise UserError(f"There is no corpus called {corpus!r}. Choose from: {', '.join(sorted(known))}.")
     given = {"path": str(path)} | ({} if corpus in envs else {"source": corpus, "name": corpus})
