@@ -2,7 +2,7 @@ PYTHON ?= $(shell command -v python3.11 || command -v python3)
 INSTALLED := .venv/.installed
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: run test install dvc-stages benchmark
+.PHONY: run test install dvc-stages benchmark bench-train
 
 run: $(INSTALLED)
 	.venv/bin/kedro run --pipeline=piap_df
@@ -18,6 +18,9 @@ install: $(INSTALLED)
 
 dvc-stages: $(INSTALLED)
 	.venv/bin/python -m au_pipeline.pipelines.dvc_stages
+
+bench-train: $(INSTALLED)
+	.venv/bin/python benchmarks/training/speed.py
 
 benchmark: $(INSTALLED)
 	.venv/bin/python benchmarks/predict_speed.py --clip "$(CLIP)" --stills "$(STILLS)" --peer "$(PEER)"
