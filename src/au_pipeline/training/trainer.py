@@ -20,7 +20,7 @@ from au_pipeline.training import team
 from au_pipeline.training.augmentation import Pictures, as_images, with_changes
 from au_pipeline.training.batches import Draw
 from au_pipeline.training.checkpoints import load_tensors, save_tensors, under_prefix
-from au_pipeline.training.depthwise import speed_up_depthwise
+from au_pipeline.training.cpu_layers import speed_up_layers
 from au_pipeline.training.feeding import feed
 from au_pipeline.training.hardware import giving_advice, pick_device, tune_process, uses_bfloat16
 from au_pipeline.training.launching import run_in_processes
@@ -50,7 +50,7 @@ class Trainer:
         for weights in network.to(self.device).parameters():
             weights.data = weights.data.to(memory_format=_LAYOUTS.get(weights.ndim, torch.preserve_format))
         if self.device.type == "cpu":
-            speed_up_depthwise(network)
+            speed_up_layers(network)
         return network
 
     def autocast(self, enabled: bool = True) -> AbstractContextManager[Any]:

@@ -1,30 +1,47 @@
-"""Depthwise convolutions whose gradients stay on oneDNN's fast kernels.
-
-On a CPU it has none for the weights of a kernel wider than 3, nor for the input of a strided one in bfloat16. Its
-fallbacks are 10 to 100 times as slow, and take half of an EfficientNet's step.
-"""
+"""Faster ways to the same gradients on a CPU, for the layers of EfficientNets and MobileNets."""
 
 from typing import Any
 
 import torch
+from timm.models._efficientnet_blocks import SqueezeExcite
 from torch import Tensor, nn
 from torch.nn import functional as F
 
 _WIDEST_FAST = 3
 
 
-def speed_up_depthwise(network: nn.Module) -> None:
-    """Change how the network's depthwise layers find their gradients. Their weights and results stay the same."""
+def speed_up_layers(network: nn.Module) -> None:
+    """Change how the network's layers are trained. Their weights and results stay the same."""
     for layer in network.modules():
-        if type(layer) is nn.Conv2d and layer.groups == layer.in_channels == layer.out_channels > 1:
-            side, stride = layer.kernel_size[0], layer.stride[0]
-            form = (layer.kernel_size, layer.stride, layer.padding, layer.dilation, layer.padding_mode)
-            is_plain = side % 2 and form == ((side, side), (stride, stride), (side // 2, side // 2), (1, 1), "zeros")
-            if is_plain and (side > _WIDEST_FAST or stride > 1):
-                layer.__class__ = _Depthwise
+        if type(layer) is nn.Conv2d and _is_slow_depthwise(layer):
+            layer.__class__ = _Depthwise
+        elif type(layer) is SqueezeExcite:
+            layer.__class__ = _SqueezeExcite
+        elif isinstance(layer, nn.SiLU | nn.Hardswish):
+            layer.inplace = False  # their gradient needs the input, so working in place only adds a copy
+
+
+class _SqueezeExcite(SqueezeExcite):
+    """The gradient of a mean comes channels-first, and slows every layer that it passes. That of a sum is a view."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        if not self.training:
+            return super().forward(x)
+        means = x.sum((2, 3), keepdim=True) / x[0, 0].numel()
+        return x * self.gate(self.conv_expand(self.act1(self.conv_reduce(means))))
+
+
+def _is_slow_depthwise(layer: nn.Conv2d) -> bool:
+    side, stride = layer.kernel_size[0], layer.stride[0]
+    form = (layer.kernel_size, layer.stride, layer.padding, layer.dilation, layer.padding_mode)
+    is_plain = side % 2 == 1 and form == ((side, side), (stride, stride), (side // 2, side // 2), (1, 1), "zeros")
+    is_depthwise = layer.groups == layer.in_channels == layer.out_channels > 1
+    return is_plain and is_depthwise and (side > _WIDEST_FAST or stride > 1)
 
 
 class _Depthwise(nn.Conv2d):
+    """oneDNN has no fast gradient for a kernel wider than 3, nor for the input of a strided one in bfloat16."""
+
     def forward(self, input: Tensor) -> Tensor:
         if not self.training:
             return super().forward(input)
