@@ -67,8 +67,8 @@ def time_training(method: Dpattnet) -> None:
 
     def per_frame(run: int) -> float:
         settings = replace(method.settings, run=run, schedule=replace(method.settings.schedule, batch_size=targets))
-        stage, steps = PatchStage(method.trainer, settings, frames, method.memory, method.networks(_AUS)), count()
-        return seconds(lambda: stage.step(next(steps)), 2) / targets
+        stage = PatchStage(method.trainer, settings, frames, method.memory, method.networks(_AUS))
+        return seconds(method.trainer.steps(stage, settings.schedule).take().__next__, 2) / targets
 
     in_runs, by_clip = per_frame(targets), per_frame(1)
     precision = "bfloat16" if method.trainer.bfloat16 else "float32"

@@ -60,7 +60,7 @@ def main() -> int:
     changes = ours.with_schedules(epochs=_EPOCHS, min_epoch_steps=_STEPS, max_epoch_steps=_STEPS)
     changes["piap_df"]["schedules"]["feedback"] = changes["piap_df"]["schedules"]["feedback"] | {"learning_rate": 1e-3}
     size = "smoke" if options.preset == "smoke" else "demo"
-    preset = read_preset(size, trainer={"device": options.device, "precision": "auto"}, **changes)
+    preset = read_preset(size, trainer={"device": options.device}, **changes)
     has_two = pick_device(preset.trainer).type == "cuda" and torch.cuda.device_count() > 1
     failures = 0
     with tempfile.TemporaryDirectory() as name:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -65,14 +65,13 @@ class ClockedTrainer(Trainer):
 def make_methods(
     preset: Preset, folder: Path, checkpoints: Path, kind: type[Trainer] = Trainer
 ) -> tuple[PiapDf, Dpattnet, TganAffc]:
-    def trainer(size: int, precision: str | None = None) -> Trainer:
-        settings = replace(preset.trainer, precision=precision or preset.trainer.precision)
-        return kind(settings, 0, CropStore(folder), size, checkpoints)
+    def trainer(size: int) -> Trainer:
+        return kind(preset.trainer, 0, CropStore(folder), size, checkpoints)
 
     return (
         PiapDf(trainer(preset.crops.size), preset.piap_df),
         Dpattnet(trainer(crop_recipe(preset.dpattnet).size), preset.dpattnet, FRAME_RATE),
-        TganAffc(trainer(preset.crops.size, preset.tgan_affc.precision), preset.tgan_affc),
+        TganAffc(trainer(preset.crops.size), preset.tgan_affc),
     )
 
 

@@ -26,8 +26,8 @@ from au_pipeline.progress import console
 from au_pipeline.training.hardware import pick_device, uses_bfloat16
 
 # At the papers' sizes the baseline cannot hold a whole batch in 24 GB. Its clips need 0.7 GB each.
-_CPU_BATCH = 8
-_GPU_STEPS, _CPU_STEPS = (20, 60), (1, 3)  # to warm up, and timed
+_CPU_BATCH = 16
+_GPU_STEPS, _CPU_STEPS = (20, 60), (1, 2)  # to warm up, and timed
 _BP4D_CODED, _BP4D_FRAMES, _BP4D_FOLDS = 146_847, 387_000, 3
 
 
@@ -72,7 +72,7 @@ def time_ours(job: Job) -> list[float]:
 
 def measure(name: str, device: str, float32: bool = False, compiled: bool = True) -> dict[str, dict[str, float]]:
     """Each side's samples a second in each training. Ours comes last in its fastest precision."""
-    chosen = read_preset(name, trainer={"device": device, "precision": "auto"})
+    chosen = read_preset(name, trainer={"device": device})
     hardware = pick_device(chosen.trainer)
     is_cpu = hardware.type == "cpu"
     warm_up, timed = _CPU_STEPS if is_cpu and name != "demo" else _GPU_STEPS
@@ -81,7 +81,7 @@ def measure(name: str, device: str, float32: bool = False, compiled: bool = True
     if is_cpu and name == "paper":
         changes = ours.with_schedules(epochs=1, min_epoch_steps=steps, max_epoch_steps=steps, batch_size=_CPU_BATCH)
         changes["dpattnet"]["schedule"]["batch_size"] = chosen.dpattnet.run
-    changes["tgan_affc"] |= {"discriminator_steps": {"face": 1, "expression": 1}, "precision": None}
+    changes["tgan_affc"] |= {"discriminator_steps": {"face": 1, "expression": 1}}
 
     def preset(precision: str) -> Preset:
         # A training of a real corpus's length is compiled on a GPU.

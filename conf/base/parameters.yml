@@ -50,6 +50,7 @@ preparation:
 
 trainer:
   device: auto     # cuda, mps or cpu
+  precision: auto  # bfloat16 where the hardware has it; or float32
   devices: 1       # GPUs, or processes on the CPU, on each machine
   nodes: 1         # machines
   launcher: srun --nodes={nodes} --ntasks={nodes}  # with several, runs a command once on each
@@ -62,10 +63,7 @@ trainer:
 presets:
   demo:
     crops: {size: 96, margin: 0.0}
-    trainer: {precision: float32}  # on a CPU, small depthwise convolutions are slower in bfloat16
   paper:
     crops: {size: 256, margin: 0.0}
-    trainer: {precision: auto}  # bfloat16 where the hardware has it
   smoke:
     crops: {size: 64, margin: 0.0}
-    trainer: {precision: auto}

@@ -11,7 +11,7 @@ presets:
     dpattnet:
       sizes: {patch: 30, widths_2d: [16, 32, 32], widths_3d: [8, 16, 16], kernel: 3, time_kernel: 5, frames: 20, code: 32}
       optimiser: adamw
-      run: 4
+      run: 3
       schedule: {epochs: 6, min_epoch_steps: 40, max_epoch_steps: 140, batch_size: 48, learning_rate: 0.0025}
   paper:
     dpattnet:

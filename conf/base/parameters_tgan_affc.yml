@@ -7,7 +7,6 @@ tgan_affc:
 # same_person          not the paper's: repaint a picture from another expression of its person
 # discriminator_steps  each steps once in so many batches
 # discriminator_noise  not the paper's: the spread of noise added to what they see
-# precision            null takes trainer.precision
 presets:
   demo:
     tgan_affc:
@@ -29,7 +28,6 @@ presets:
       discriminator_steps: {face: 1, expression: 1}
       discriminator_noise: 0.08
       schedule: {epochs: 8, min_epoch_steps: 500, max_epoch_steps: 500, batch_size: 8, learning_rate: 0.002}
-      precision: auto
   paper:
     tgan_affc:
       networks:
@@ -50,7 +48,6 @@ presets:
       discriminator_steps: {face: 5, expression: 10}
       discriminator_noise: 0
       schedule: {epochs: 100, min_epoch_steps: 10, max_epoch_steps: null, batch_size: 32, learning_rate: 0.0001}
-      precision: null
   smoke:
     tgan_affc:
       networks:
@@ -71,4 +68,3 @@ presets:
       discriminator_steps: {face: 1, expression: 2}
       discriminator_noise: 0.05
       schedule: {epochs: 2, min_epoch_steps: 3, max_epoch_steps: 3, batch_size: 4, learning_rate: 0.003}
-      precision: null

@@ -94,7 +94,6 @@ class TganSettings:
     window: Window
     discriminator_steps: DiscriminatorSteps
     schedule: Schedule
-    precision: Literal["auto", "float32", "bfloat16"] | None
     folds_by_picture: bool
     discriminator_noise: float = bounded(ge=0)
     identity_people: int = bounded(ge=1)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -43,7 +42,6 @@ def set_up(
             f"tgan_affc.networks.size is {networks.size}, and its view of a crop has only {pixels:.0f} px. "
             "Raise crops.size."
         )
-    trainer = replace(trainer, precision=settings.precision or trainer.precision)
     method = TganAffc(Trainer(trainer, seed, CropStore(shards), recipe.size, checkpoints), settings)
     precision = "bfloat16" if method.trainer.bfloat16 else "float32"
     console.print(f"  Grey faces of {networks.size} px, on {method.trainer.device}, in {precision}")
