@@ -4,14 +4,13 @@ The frames are small stand-ins, as indexing decodes none. The disk's cache is wa
 """
 
 import os
-import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from meter import measure, script
 
 PEOPLE = [f"F{n:03d}" for n in range(1, 24)] + [f"M{n:03d}" for n in range(1, 19)]
 TASKS, FRAMES, CODED = 8, 1180, 449
@@ -37,14 +36,5 @@ if __name__ == "__main__":
         start = time.perf_counter()
         files = sum(1 for folder, _, names in os.walk(scratch) for name in names if os.lstat(f"{folder}/{name}"))
         bare = time.perf_counter() - start
-        command = [
-            Path(sys.executable).with_name("au-pipeline"),
-            "check",
-            scratch,
-            "--corpus=bp4d",
-            "--no-contact-sheet",
-        ]
-        start = time.perf_counter()
-        subprocess.run(command, check=True)
-        seconds = time.perf_counter() - start
+        seconds = measure([script("au-pipeline"), "check", scratch, "--corpus=bp4d", "--no-contact-sheet"]).seconds
     print(f"check took {seconds:.1f} s, {seconds / bare:.1f} times as long as listing {files:,} files with their sizes")

@@ -2,7 +2,6 @@
 
 import os
 import shlex
-import subprocess
 import sys
 import time
 from dataclasses import dataclass
@@ -11,21 +10,16 @@ from statistics import median
 
 import click
 import predict_fixtures as fixtures
+from meter import Cost, measure, script, use_two_cores
 
 from au_pipeline.bundle.model import OPEN_MODEL
 from au_pipeline.inference.inputs import media_files
 from au_pipeline.media.frames import count_frames
 
-_SCRIPT = shlex.quote(str(Path(sys.executable).with_name("au-pipeline")))
+_SCRIPT = shlex.quote(script("au-pipeline"))
 _OURS = f"{_SCRIPT} predict {{input}} -o {{output}} --model {{model}}"
 _DETECT = "import sys, au_pipeline; au_pipeline.Detector.load(sys.argv[1]).detect(sys.argv[2]).to_csv(sys.argv[3])"
 _DETECTOR = f"{shlex.join([sys.executable, '-c', _DETECT])} {{model}} {{input}} {{output}}"
-# A child starts with its parent's peak memory, so a small process does the measuring.
-_METER = (
-    "import resource, subprocess, sys, time; start = time.perf_counter(); "
-    "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL); use = resource.getrusage(-1); "
-    "print(time.perf_counter() - start, use.ru_utime + use.ru_stime, use.ru_maxrss * 1024 / 1e6)"
-)
 _CASES = ("360p", "1080p", "stills", "long", "cold")
 
 
@@ -49,14 +43,14 @@ class Bench:
                 f"{speeds[name] / list(speeds.values())[-1]:6.2f}x"
             )
 
-    def _measure(self, command: str, source: Path, frames: int) -> list[float]:
+    def _measure(self, command: str, source: Path, frames: int) -> Cost:
         output = self.work / "table.csv"
         output.unlink(missing_ok=True)
         words = [word.format(input=source, output=output, model=self.model) for word in shlex.split(command)]
-        result = subprocess.run([sys.executable, "-c", _METER, *words], capture_output=True, text=True)
-        if result.returncode or not output.exists() or output.read_text().count("\n") <= frames:
-            raise click.ClickException(f"{shlex.join(words)} did not write a row for each frame.\n{result.stderr}")
-        return [float(value) for value in result.stdout.split()]
+        cost = measure(words)
+        if not output.exists() or output.read_text().count("\n") <= frames:
+            raise click.ClickException(f"{shlex.join(words)} did not write a row for each frame.")
+        return cost
 
 
 @click.command()
@@ -73,7 +67,7 @@ def main(
     cases: tuple[str, ...], clip: Path, stills: Path, peer: str | None, work: Path, model: Path, repeats: int
 ) -> None:
     """Run the named cases, or all."""
-    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
+    use_two_cores()
     work = work.absolute()
     bench = Bench(work, model.absolute(), repeats)
     commands = {"predict": _OURS, "Detector": _DETECTOR} | ({"peer": peer} if peer else {})

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import numpy as np
 from index_speed import FRAMES, write_tree
-from preparation_speed import measure, scratch_project
+from meter import measure
+from scratch_project import kedro_run, make_project
 
 from au_pipeline.corpora.options import ReadOptions
 from au_pipeline.corpora.reading import read_corpus
@@ -42,5 +43,5 @@ if __name__ == "__main__":
         scratch = Path(name)
         write_tree(scratch / "corpus")
         write_stand_ins(scratch / "corpus", scratch / "data/02_intermediate/bp4d")
-        seconds, peak = measure([*scratch_project(scratch, "bp4d"), "--params=corpus.path=corpus"], scratch)
-    print(f"{peak:.2f} GB, in {seconds:.0f} s")
+        seconds, _, megabytes = measure(kedro_run("prepare", "bp4d", "corpus.path=corpus"), make_project(scratch))
+    print(f"{megabytes / 1000:.2f} GB, in {seconds:.0f} s")

@@ -5,22 +5,20 @@ Rendered people are enlarged into the corpus's layout and picture size. For each
 frames on the same cores. Memory is the peak sum over all of the run's processes.
 """
 
-import shutil
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import cv2
 import numpy as np
+from meter import measure
+from scratch_project import kedro_run, make_project
 
 from au_pipeline.corpora.frame_table import SCENE
 from au_pipeline.parallel import map_jobs
 from au_pipeline.preparation.extraction import Source
 from au_pipeline.preparation.sightings import sight_faces
 
-PROJECT = Path(__file__).parents[1]
 PEOPLE = {"bp4d": ["F001", "F003", "F004", "M001"], "disfa": ["SN001", "SN006", "SN003", "SN002"]}
 SIZES = {"bp4d": (1040, 1392, 1200), "disfa": (1024, 768, 600)}  # width, height, and the side of the rendered frame
 
@@ -63,43 +61,18 @@ def decode_and_track(file: str) -> int:
     return sum(len(faces) for _, faces in sight_faces(Source(file, SCENE, {})))
 
 
-def measure(command: list, folder: Path) -> tuple[float, float]:
-    """Seconds, and peak GB."""
-    import psutil
-
-    start, peak = time.perf_counter(), 0
-    with psutil.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-        while process.poll() is None:
-            try:
-                peak = max(peak, sum(one.memory_info().rss for one in [process, *process.children(recursive=True)]))
-            except psutil.NoSuchProcess:
-                continue
-            time.sleep(0.1)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, command)
-    return time.perf_counter() - start, peak / 1e9
-
-
-def scratch_project(folder: Path, corpus: str) -> list:
-    """Make the folder a project, and give the command that prepares the corpus there."""
-    shutil.copytree(PROJECT / "conf", folder / "conf")
-    shutil.copy(PROJECT / "pyproject.toml", folder)
-    (folder / "src").mkdir()
-    return [Path(sys.executable).with_name("kedro"), "run", "--pipeline=prepare", f"--env={corpus}"]
-
-
 def compare(corpus: str, frames: int, videos: list[Path], scratch: Path) -> None:
     (root := scratch / "corpus").mkdir(parents=True)
     write = {"bp4d": write_bp4d, "disfa": write_disfa}[corpus]
     people = zip(PEOPLE[corpus], videos, strict=True)
     files = [write(root, subject, enlarged(video, *SIZES[corpus]), frames) for subject, video in people]
-    bare, _ = measure([sys.executable, Path(__file__).resolve(), "bare", *files], scratch)
+    bare = measure([sys.executable, Path(__file__).resolve(), "bare", *files], scratch).seconds
     # A whole corpus is past the limit for raw crops, so they are compressed here too.
     params = f"corpus.path={root},corpus.aus=[12],preparation.raw_limit_gb=0"
-    seconds, peak = measure([*scratch_project(scratch, corpus), f"--params={params}"], scratch)
+    seconds, _, megabytes = measure(kedro_run("prepare", corpus, params), make_project(scratch))
     print(
         f"{corpus}, {frames * len(files):,} frames: bare {bare:.1f} s, preparation {seconds:.1f} s, "
-        f"{bare / seconds:.0%} of the bare rate, {peak:.2f} GB"
+        f"{bare / seconds:.0%} of the bare rate, {megabytes / 1000:.2f} GB"
     )
 
 
