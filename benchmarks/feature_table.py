@@ -9,8 +9,7 @@ from pathlib import Path
 
 import click
 import predict_fixtures as fixtures
-from meter import Cost, measure, script, use_two_cores
-from scratch_project import kedro_run, make_project
+from meter import Cost, kedro_run, measure, script, use_two_cores, workspace
 
 from au_pipeline.bundle.model import OPEN_MODEL
 from au_pipeline.inference.inputs import media_files
@@ -110,7 +109,7 @@ def main(features: tuple[str, ...], clip: Path, stills: Path, work: Path) -> Non
     sizes = [make_inputs(work.absolute(), clip, stills, scale) for scale in _SCALES]
     click.echo("| Feature | Through | Small, s | Ten times, s | Small, MB | Ten times, MB |\n" + "|---" * 6 + "|")
     with tempfile.TemporaryDirectory(dir=work) as scratch:
-        projects = [make_project(Path(scratch, str(scale)).absolute()) for scale in _SCALES]
+        projects = [workspace(Path(scratch, str(scale)).absolute()) for scale in _SCALES]
         for pair in zip(*map(cases, sizes), strict=True):
             if pair[0].feature.startswith(features or ""):
                 small, large = map(run, pair, projects)

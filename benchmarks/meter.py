@@ -28,6 +28,15 @@ def script(name: str) -> str:
     return str(Path(sys.executable).with_name(name))
 
 
+def kedro_run(pipeline: str, env: str, params: str) -> list[str]:
+    return [script("kedro"), "run", f"--pipeline={pipeline}", f"--env={env}", f"--params={params}"]
+
+
+def workspace(folder: Path) -> Path:
+    subprocess.run([script("au-pipeline"), "init", folder], check=True, stdout=subprocess.DEVNULL)
+    return folder
+
+
 def use_two_cores() -> None:
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
 

@@ -9,8 +9,7 @@ from pathlib import Path
 
 import numpy as np
 from index_speed import FRAMES, write_tree
-from meter import measure
-from scratch_project import kedro_run, make_project
+from meter import kedro_run, measure, workspace
 
 from au_pipeline.corpora.options import ReadOptions
 from au_pipeline.corpora.reading import read_corpus
@@ -43,5 +42,5 @@ if __name__ == "__main__":
         scratch = Path(name)
         write_tree(scratch / "corpus")
         write_stand_ins(scratch / "corpus", scratch / "data/02_intermediate/bp4d")
-        seconds, _, megabytes = measure(kedro_run("prepare", "bp4d", "corpus.path=corpus"), make_project(scratch))
+        seconds, _, megabytes = measure(kedro_run("prepare", "bp4d", "corpus.path=corpus"), workspace(scratch))
     print(f"{megabytes / 1000:.2f} GB, in {seconds:.0f} s")

@@ -11,8 +11,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from meter import measure
-from scratch_project import kedro_run, make_project
+from meter import kedro_run, measure, workspace
 
 from au_pipeline.corpora.frame_table import SCENE
 from au_pipeline.parallel import map_jobs
@@ -69,7 +68,7 @@ def compare(corpus: str, frames: int, videos: list[Path], scratch: Path) -> None
     bare = measure([sys.executable, Path(__file__).resolve(), "bare", *files], scratch).seconds
     # A whole corpus is past the limit for raw crops, so they are compressed here too.
     params = f"corpus.path={root},corpus.aus=[12],preparation.raw_limit_gb=0"
-    seconds, _, megabytes = measure(kedro_run("prepare", corpus, params), make_project(scratch))
+    seconds, _, megabytes = measure(kedro_run("prepare", corpus, params), workspace(scratch))
     print(
         f"{corpus}, {frames * len(files):,} frames: bare {bare:.1f} s, preparation {seconds:.1f} s, "
         f"{bare / seconds:.0%} of the bare rate, {megabytes / 1000:.2f} GB"

@@ -1,7 +1,9 @@
 """Rows as Arrow tables. They are built from buffers, as ``pyarrow.array`` imports pandas, which slows the start."""
 
+import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
@@ -24,6 +26,15 @@ def as_table(columns: Columns, inputs: Sequence[str], rows: np.ndarray, layout: 
     return pa.Table.from_arrays(arrays, names=list(cells))
 
 
+def as_records(columns: Columns, name: str, rows: np.ndarray) -> list[dict[str, Any]]:
+    """One input's rows as the table would give them. For a frame's few rows, a table takes six times as long."""
+    cells = LAYOUTS["native"](columns.by_name(rows))
+    return [
+        {"input": as_text(name)} | {column: _cell(column, values[row]) for column, values in cells.items()}
+        for row in range(len(rows))
+    ]
+
+
 def as_data_frame(table: pa.Table) -> "pd.DataFrame":
     """A DataFrame whose whole numbers stay whole beside empty cells."""
     import pandas as pd
@@ -36,10 +47,20 @@ def as_text(name: str) -> str:
     return name.encode(errors="backslashreplace").decode()
 
 
-def _numbers(name: str, values: np.ndarray) -> pa.Array:
+@cache
+def _kind(name: str) -> type:
     is_flag = name.startswith("AU") and name.endswith(("_present", "_c"))
-    kind = np.int8 if is_flag else _TYPES.get(name, np.float32)
-    filled = ~np.isnan(values)
+    return np.int8 if is_flag else _TYPES.get(name, np.float32)
+
+
+def _cell(name: str, value: Any) -> Any:
+    if isinstance(value, str):
+        return as_text(value)
+    return None if value is None or math.isnan(value) else _kind(name)(value).item()
+
+
+def _numbers(name: str, values: np.ndarray) -> pa.Array:
+    kind, filled = _kind(name), ~np.isnan(values)
     return _array(pa.from_numpy_dtype(kind), filled, np.where(filled, values, 0).astype(kind))
 
 

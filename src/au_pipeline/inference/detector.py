@@ -13,7 +13,7 @@ from au_pipeline.bundle.combined import Combined
 from au_pipeline.bundle.model import OPEN_MODEL, Model
 from au_pipeline.errors import UserError
 from au_pipeline.faces.models import prepare_face_models
-from au_pipeline.inference.arrow import as_data_frame, as_table
+from au_pipeline.inference.arrow import as_data_frame, as_records, as_table
 from au_pipeline.inference.baseline import Baseline
 from au_pipeline.inference.inputs import media_files
 from au_pipeline.inference.options import Options
@@ -110,7 +110,7 @@ class Detector:
         with closing(scorer.frames(opened, live=True)) as frames:
             for frame in frames:
                 assert frame.picture is not None
-                faces = as_table(columns, [opened.name] * len(frame.faces), frame.faces).to_pylist()
+                faces = as_records(columns, opened.name, frame.faces)
                 yield Result(frame.index, frame.timestamp, frame.picture, faces)
 
     def baseline(self, path_or_array: Input, **options: Any) -> Baseline:

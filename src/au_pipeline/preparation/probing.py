@@ -14,6 +14,8 @@ from au_pipeline.parallel import Workers, in_batches
 from au_pipeline.preparation.shards import STILLS_A_SHARD, make_shards
 
 _COLUMNS = ["file", "digest", "version", "numbers"]
+# So little is counted here before a pool of processes could start.
+_FILES_IN_A_SECOND, _BYTES_IN_A_SECOND = 200, 300e6
 _Probe = tuple[str, str, str, np.ndarray]
 
 
@@ -49,8 +51,10 @@ def _probe_folder(folder: str) -> _Probe:
 
 def _read_index(paths: list[str], folder: Path, workers: Workers) -> list[_Probe]:
     batches = in_batches(paths, is_video, STILLS_A_SHARD)
-    shards = {folder / "index" / f"{fingerprint([_stamp(p) for p in batch])}.npz": batch for batch in batches}
-    make_shards(_write_index, shards, "Counting frames", workers)
+    stamps = {path: _stamp(path) for path in paths}
+    shards = {folder / "index" / f"{fingerprint([stamps[path] for path in batch])}.npz": batch for batch in batches}
+    is_little = len(paths) <= _FILES_IN_A_SECOND and sum(stamp[1] for stamp in stamps.values()) <= _BYTES_IN_A_SECOND
+    make_shards(_write_index, shards, "Counting frames", 1 if is_little else workers)
     probes = []
     for shard, batch in shards.items():
         with np.load(shard) as index:
