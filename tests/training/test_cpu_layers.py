@@ -9,7 +9,7 @@ from au_pipeline.training.cpu_layers import speed_up_layers
 
 
 @pytest.mark.parametrize(("kernel", "stride"), [(3, 2), (5, 1), (5, 2), (7, 1), (7, 3)])
-@pytest.mark.parametrize("shape", [(9, 12), (2, 1)])
+@pytest.mark.parametrize("shape", [(9, 12), (2, 1), (1, 1)])
 @pytest.mark.parametrize(("bfloat16", "tolerance"), [(False, 1e-5), (True, 0.02)])
 def test_outputs_and_gradients_are_torchs_own(kernel, stride, shape, bfloat16, tolerance):
     torch.manual_seed(0)

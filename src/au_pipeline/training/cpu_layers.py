@@ -77,7 +77,7 @@ def _image_slopes(slopes: Tensor, images: Tensor, kernel: Tensor, stride: int) -
 def _kernel_slopes(slopes: Tensor, images: Tensor, kernel: Tensor, stride: int) -> Tensor:
     """Three of the kernel's columns at a time, each from the pixels that they met."""
     side, padding = kernel.shape[-1], kernel.shape[-1] // 2
-    if side <= _WIDEST_FAST:
+    if side <= min(_WIDEST_FAST, *images.shape[-2:]):  # oneDNN's own padding gives garbage on a smaller image
         return _torch_slopes(slopes, images, kernel, stride, padding, wanted=1)
     result = torch.empty_like(kernel)
     for first in [*range(0, side - _WIDEST_FAST, _WIDEST_FAST), side - _WIDEST_FAST]:
