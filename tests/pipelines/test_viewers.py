@@ -29,12 +29,15 @@ print(bool(get_latest_version()), get_version_response().is_outdated)
     assert project.run(sys.executable, "-c", program).strip() == "True False"
 
 
-def test_the_ui_serves_the_projects_runs_on_loopback(project):
+def test_the_ui_serves_the_projects_runs_on_loopback_and_tries_no_connection(project, tmp_path):
+    (tmp_path / "docker").touch(0o755)  # where it finds this command, MLflow's server calls the daemon
+    variables = project.environment(NETWORK_LOG=str(tmp_path / "log"), DOCKER_HOST="tcp://docker.invalid:1")
+    variables["PATH"] += f"{os.pathsep}{tmp_path}"
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     address = f"http://127.0.0.1:{port}/api/2.0/mlflow/runs/get?run_id={project.mlflow_run('smoke')[1].info.run_id}"
     command, answer = ["au-pipeline", "ui", "--port", str(port)], None
-    with subprocess.Popen(command, cwd=project.path, env=project.environment(), start_new_session=True) as server:
+    with subprocess.Popen(command, cwd=project.path, env=variables, start_new_session=True) as server:
         try:
             deadline = time.monotonic() + 120
             while not answer and server.poll() is None and time.monotonic() < deadline:
@@ -44,6 +47,7 @@ def test_the_ui_serves_the_projects_runs_on_loopback(project):
         finally:
             os.killpg(server.pid, signal.SIGKILL)
     assert answer["run"]["info"]["run_name"] == "piap_df smoke (rendered) default"
+    assert not (tmp_path / "log").exists()
 
 
 def test_the_notebook_runs(project, pytestconfig):

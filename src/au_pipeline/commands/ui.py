@@ -39,6 +39,7 @@ def ui(port: int) -> None:
     # One worker and no job runners start four times as fast, in a sixth of the memory.
     options = ["--backend-store-uri", client.tracking_uri, "--host", _HOST, "--port", str(port), "--workers", "1"]
     switches = {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false", "MLFLOW_ENABLE_AI_GATEWAY": "false"}
+    switches["PATH"] = ""  # where it finds a `docker` command, it connects to the daemon to remove containers
     with log.open("w") as file:
         for stream in (sys.stdout, sys.stderr):
             os.dup2(file.fileno(), stream.fileno())
