@@ -7,15 +7,17 @@ from typing import Any
 
 import click
 
-PATH = click.Path(path_type=Path, readable=False)  # an unreadable input fails alone, not the whole call
+from au_pipeline.clock import clock_seconds
 
-_TIME = r"(?:\d+:){0,2}\d*\.?\d+"
+PATH = click.Path(path_type=Path, readable=False)  # an unreadable input fails alone, not the whole call
 
 
 def seconds(text: str) -> float:
-    if not re.fullmatch(_TIME, str(text)):
+    if (clock := clock_seconds(str(text))) is not None:
+        return clock
+    if not re.fullmatch(r"\d*\.?\d+", str(text)):
         raise ValueError(f"{text!r} is not a time. Give seconds, M:SS or H:MM:SS, such as 90, 1:30 or 0:01:30.5.")
-    return sum(float(part) * 60**place for place, part in enumerate(reversed(str(text).split(":"))))
+    return float(text)
 
 
 def rectangle(text: str) -> tuple[float, ...]:
@@ -25,7 +27,7 @@ def rectangle(text: str) -> tuple[float, ...]:
 
 
 def file_or_time_range(text: str) -> Path | tuple[float, ...]:
-    return tuple(map(seconds, text.split("-"))) if re.fullmatch(f"{_TIME}-{_TIME}", text) else Path(text)
+    return tuple(map(seconds, text.split("-"))) if re.fullmatch(r"[\d:.]+-[\d:.]+", text) else Path(text)
 
 
 def output_option(meaning: str) -> Callable[..., Any]:

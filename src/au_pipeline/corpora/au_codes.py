@@ -1,22 +1,18 @@
 """From the codes in AU cells to presence and intensity."""
 
 import math
-import re
 from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from au_pipeline.corpora.columns import fold
+from au_pipeline.corpora.cell_text import EMPTY, NUMBER, fold
 from au_pipeline.corpora.sheet import CellError, Sheet, quoted
 from au_pipeline.errors import UserError
 from au_pipeline.facs import au_column
 
-# How R, pandas, spreadsheets and databases write an empty cell.
-EMPTY = frozenset({"", "na", "nan", "n/a", "#n/a", "<na>", "null"})
 LETTERS = {"a": 1.0, "b": 2.0, "c": 3.0, "d": 4.0, "e": 5.0}
 UNGRADED = math.inf  # present at any threshold, with no intensity given
 WORDS = {"true": UNGRADED, "yes": UNGRADED, "false": 0.0, "no": 0.0}
-NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)(e[+-]?[0-9]+)?")
 REMEDY = "Use 0 or 1, an intensity 0-5 or A-E, or an empty cell for unknown."
 
 

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from au_pipeline.corpora.au_codes import EMPTY
+from au_pipeline.corpora.cell_text import EMPTY
 from au_pipeline.corpora.columns import Columns
 from au_pipeline.corpora.frame_table import WHOLE_VIDEO
 from au_pipeline.corpora.listed_files import find_landmarks, find_media

@@ -1,10 +1,10 @@
 """What each column of a label table means."""
 
 import re
-import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from au_pipeline.corpora.cell_text import fold
 from au_pipeline.corpora.frame_table import EXPRESSION
 from au_pipeline.corpora.options import ReadOptions
 from au_pipeline.corpora.sheet import Sheet, quoted
@@ -33,11 +33,6 @@ class Columns:
     @property
     def has_aus(self) -> bool:
         return bool(self.aus) or CODES in self.keys
-
-
-def fold(name: str) -> str:
-    """A name without the differences that people overlook: letter case, spacing and Unicode form."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def au_named(name: str) -> int | None:

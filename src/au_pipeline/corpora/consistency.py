@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from au_pipeline.corpora.columns import fold
+from au_pipeline.corpora.cell_text import fold
 from au_pipeline.corpora.frame_table import WHOLE_VIDEO, is_coded, noted
 from au_pipeline.corpora.sheet import quoted
 from au_pipeline.errors import UserError

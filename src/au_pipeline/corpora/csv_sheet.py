@@ -8,12 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
+from au_pipeline.corpora.headers import HEADER_WITHIN_LINES, header_likeness, no_header
 from au_pipeline.corpora.sheet import Sheet
 from au_pipeline.errors import UserError
 
 MAX_BYTES = 500_000_000
 MAX_CELLS = 200_000_000
-HEADER_WITHIN_LINES = 50
 DELIMITERS = ",;\t|"
 SAVE_AS_CSV = 'Save it as "CSV UTF-8" (in a spreadsheet: File, Save As).'
 
@@ -29,7 +29,7 @@ def read_csv_sheet(path: Path, marks_header: Callable[[str], bool]) -> Sheet:
     records = _records(path, lines, delimiter, first_row=header_index + 1)
     _, header = next(records, (0, []))
     if not header:
-        raise UserError(f"{path} is empty. Give it a header, such as 'file,subject,AU12', and rows.")
+        raise no_header(path)
     width = len(header)
     cells: list[str] = []
     rows = []
@@ -76,14 +76,13 @@ def _split(line: str, delimiter: str) -> list[str]:
 
 
 def _find_header(lines: list[str], marks_header: Callable[[str], bool]) -> tuple[int, str]:
-    """The header's line and delimiter. With no mark, the fullest line stands in, for the message."""
-
-    def likeness(candidate: tuple[int, str]) -> tuple[bool, int]:
-        cells = _split(lines[candidate[0]], candidate[1])
-        return any(map(marks_header, cells)), sum(map(bool, cells))
-
-    candidates = [(index, delimiter) for index in range(len(lines)) for delimiter in DELIMITERS]
-    return max(candidates, key=likeness, default=(0, ","))
+    """The header's line and delimiter."""
+    likeness = {
+        (index, delimiter): header_likeness(_split(line, delimiter), marks_header)
+        for index, line in enumerate(lines)
+        for delimiter in DELIMITERS
+    }
+    return max(likeness, key=likeness.__getitem__, default=(0, ","))
 
 
 def _records(path: Path, lines: io.StringIO, delimiter: str, first_row: int) -> Iterator[tuple[int, list[str]]]:

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from au_pipeline.corpora.au_codes import LETTERS
-from au_pipeline.corpora.columns import CODES, Columns, au_named, fold, meaning_of
+from au_pipeline.corpora.cell_text import fold
+from au_pipeline.corpora.columns import CODES, Columns, au_named, meaning_of
 from au_pipeline.corpora.consistency import check_subjects
 from au_pipeline.corpora.elan_file import ElanFile
 from au_pipeline.corpora.events import CODED, event_actions, read_events

@@ -7,16 +7,15 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from au_pipeline.corpora.au_codes import EMPTY
+from au_pipeline.clock import clock_seconds
 from au_pipeline.corpora.cell_readers import read_frame
+from au_pipeline.corpora.cell_text import EMPTY, UNSIGNED
 from au_pipeline.corpora.columns import time_unit_in
 from au_pipeline.corpora.frame_table import WHOLE_VIDEO
 from au_pipeline.corpora.options import ReadOptions
 from au_pipeline.corpora.sheet import CellError, Sheet, quoted
 from au_pipeline.media.timing import frame_times
 
-_DECIMAL = r"(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?"
-_CLOCK = re.compile(r"(?:([0-9]+):(?=[0-5]?[0-9]:))?([0-9]+):([0-5][0-9](?:[.,][0-9]+)?)")
 # A fraction that cannot be a thousands mark, as that of 1.200 could.
 _SURE_FRACTION = re.compile(r"(?![1-9][0-9]{0,2}[.,][0-9]{3}$)[0-9]*[.,]0*[1-9][0-9]*")
 _ROUNDING_SECONDS = 0.001
@@ -67,7 +66,7 @@ def _unit(sheet: Sheet, start: int, end: int, setting: str | None) -> str:
     if stated:
         return str(stated.pop())
     for column in (start, end):
-        bare = sheet.parse(column, lambda cell: bool(re.fullmatch(_DECIMAL, cell) and cell.strip("0.,")), bool)
+        bare = sheet.parse(column, lambda cell: bool(re.fullmatch(UNSIGNED, cell) and cell.strip("0.,")), bool)
         if bare.any() and not any(_SURE_FRACTION.fullmatch(cell.strip()) for cell in sheet.cells[:, [start, end]].flat):
             raise sheet.error(
                 bare,
@@ -81,9 +80,9 @@ def _unit(sheet: Sheet, start: int, end: int, setting: str | None) -> str:
 def _read_seconds(unit: str, cell: str) -> float:
     if cell.lower() in EMPTY:
         return WHOLE_VIDEO
-    if clock := _CLOCK.fullmatch(cell):
-        return 3600 * int(clock[1] or 0) + 60 * int(clock[2]) + float(clock[3].replace(",", "."))
-    if not re.fullmatch(_DECIMAL, cell):
+    if (seconds := clock_seconds(cell)) is not None:
+        return seconds
+    if not re.fullmatch(UNSIGNED, cell):
         raise CellError(f"{quoted(cell)} is not a time. Write it like 75.5, 1:15.5 or 00:01:15.500.")
     if unit == "milliseconds" and re.search("[.,][0-9]{3}$", cell):
         raise CellError(f"{quoted(cell)} may hold a thousands mark or a fraction. Write whole milliseconds in digits.")

@@ -8,7 +8,8 @@ import pandas as pd
 
 from au_pipeline.corpora.au_codes import UNGRADED, au_labels, is_graded, read_code
 from au_pipeline.corpora.cell_readers import read_sources
-from au_pipeline.corpora.columns import CODES, Columns, fold
+from au_pipeline.corpora.cell_text import fold
+from au_pipeline.corpora.columns import CODES, Columns
 from au_pipeline.corpora.consistency import check_subjects
 from au_pipeline.corpora.event_times import event_frames
 from au_pipeline.corpora.facs_codes import Action, aus_listed, read_actions
@@ -50,11 +51,8 @@ def read_events(sheet: Sheet, columns: Columns, options: ReadOptions, aus: Itera
 
 
 def event_actions(sheet: Sheet, column: int) -> list[list[Action] | None]:
-    def read(cell: str) -> list[Action] | None:
-        return [] if fold(cell) == CODED else read_actions(cell)
-
-    sheet.parse(column, lambda cell: bool(read(cell)))
-    return [read(cell) for cell in sheet.cells[:, column]]
+    codes, actions = sheet.parse_distinct(column, lambda cell: [] if fold(cell) == CODED else read_actions(cell))
+    return [actions[code] for code in codes]
 
 
 def _actions(sheet: Sheet, columns: Columns) -> pd.Series:

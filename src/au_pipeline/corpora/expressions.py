@@ -1,6 +1,6 @@
 """One name for each expression class, however a corpus spells it."""
 
-from au_pipeline.corpora.columns import fold
+from au_pipeline.corpora.cell_text import fold
 
 _SPELLINGS = {
     "angry": "anger",

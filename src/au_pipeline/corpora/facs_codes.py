@@ -5,11 +5,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
-from au_pipeline.corpora.au_codes import EMPTY, LETTERS, UNGRADED
-from au_pipeline.corpora.columns import fold
-from au_pipeline.corpora.sheet import CellError, Sheet, quoted
+from au_pipeline.corpora.au_codes import LETTERS, UNGRADED
+from au_pipeline.corpora.cell_text import EMPTY, fold
+from au_pipeline.corpora.sheet import CellError, quoted
 
 _NEUTRAL = re.compile(r"(au ?)?0+([.,]0+)?|neutral|none")
 _CODE = re.compile(r"(?:au|ad)?([lrtbu]?)(?:au|ad|m)?0*([1-9][0-9]?)(?:\.0)?([a-e]?)")
@@ -39,13 +38,6 @@ def read_actions(cell: str) -> list[Action] | None:
         if actions.setdefault((action.au, action.side), action) != action:
             raise CellError(f"{quoted(cell)} gives AU {action.au} two intensities. Keep one.")
     return list(actions.values())
-
-
-def parse_actions(sheet: Sheet, column: int) -> tuple[np.ndarray, list[list[Action] | None]]:
-    """For each row a position in the second result, which has the actions of each distinct cell."""
-    sheet.parse(column, lambda cell: bool(read_actions(cell)))
-    codes, distinct = pd.factorize(sheet.cells[:, column])
-    return codes, [read_actions(cell) for cell in distinct]
 
 
 def aus_listed(cells: Iterable[list[Action] | None]) -> set[int]:

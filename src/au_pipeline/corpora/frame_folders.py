@@ -12,12 +12,12 @@ from zipfile import BadZipFile, ZipFile
 import cv2
 import numpy as np
 
+from au_pipeline.corpora.suffixes import PICTURE
 from au_pipeline.errors import UserError
-from au_pipeline.media.kinds import PICTURE_SUFFIXES
 
 # Paths are plain strings here: pathlib would take seconds over 400,000 frames.
 
-_NUMBERED = re.compile(rf"(?!\.)(?:.*\D)?(\d{{1,12}})(?:{'|'.join(map(re.escape, PICTURE_SUFFIXES))})", re.IGNORECASE)
+_NUMBERED = re.compile(rf"(?!\.)(?:.*\D)?(\d{{1,12}}){PICTURE}", re.IGNORECASE)
 
 
 def is_frame_folder(file: str) -> bool:

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from au_pipeline.corpora.au_codes import EMPTY, NUMBER
-from au_pipeline.corpora.columns import Columns, fold
+from au_pipeline.corpora.cell_text import EMPTY, NUMBER, fold
+from au_pipeline.corpora.columns import Columns
 from au_pipeline.corpora.frame_table import EXPRESSION, GROUP
 from au_pipeline.corpora.sheet import Sheet, quoted
 from au_pipeline.errors import UserError

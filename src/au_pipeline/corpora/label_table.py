@@ -6,15 +6,16 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from au_pipeline.corpora.au_codes import EMPTY, au_labels, is_graded, read_au_columns
+from au_pipeline.corpora.au_codes import au_labels, is_graded, read_au_columns
 from au_pipeline.corpora.cell_readers import read_frame, read_sources
-from au_pipeline.corpora.columns import CODES, Columns, find_columns, fold, names_files
+from au_pipeline.corpora.cell_text import EMPTY, fold
+from au_pipeline.corpora.columns import CODES, Columns, find_columns, names_files
 from au_pipeline.corpora.consistency import check_subjects, check_uncoded_videos, merge_repeats
 from au_pipeline.corpora.csv_sheet import read_csv_sheet
 from au_pipeline.corpora.elan import read_elan
 from au_pipeline.corpora.events import read_events
 from au_pipeline.corpora.expressions import class_name
-from au_pipeline.corpora.facs_codes import aus_listed, listed_levels, parse_actions
+from au_pipeline.corpora.facs_codes import aus_listed, listed_levels, read_actions
 from au_pipeline.corpora.frame_table import EXPRESSION, WHOLE_VIDEO, is_coded
 from au_pipeline.corpora.groups import read_groups
 from au_pipeline.corpora.options import ReadOptions
@@ -110,7 +111,7 @@ def _read_aus(sheet: Sheet, columns: Columns, options: ReadOptions) -> dict[str,
         cause = "an intensity column goes with a start and an end. Here, write it into each code, as in 12B."
         raise sheet.error(np.ones(len(sheet.rows), bool), columns.keys["intensity"], cause)
     if CODES in columns.keys:
-        codes, cells = parse_actions(sheet, columns.keys[CODES])
+        codes, cells = sheet.parse_distinct(columns.keys[CODES], read_actions)
         levels = listed_levels(cells, options.aus or aus_listed(cells))
         graded = is_graded(action.level for actions in cells for action in actions or [])
         return au_labels({au: values[codes] for au, values in levels.items()}, options.present_from, graded)

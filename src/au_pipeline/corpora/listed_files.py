@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from au_pipeline.corpora.au_codes import EMPTY
+from au_pipeline.corpora.cell_text import EMPTY
 from au_pipeline.corpora.landmark_files import LANDMARK_SUFFIXES
 from au_pipeline.corpora.sheet import CellError, Sheet, quoted
 from au_pipeline.media.kinds import is_picture, is_video

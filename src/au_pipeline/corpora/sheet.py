@@ -27,6 +27,11 @@ class Sheet:
 
     def parse(self, column: int, read_cell: Callable[[str], Any], dtype: type = object) -> np.ndarray:
         """Apply ``read_cell`` to a column, once for each distinct cell, without the spaces round it."""
+        codes, values = self.parse_distinct(column, read_cell)
+        return np.array(values, dtype=dtype)[codes]
+
+    def parse_distinct(self, column: int, read_cell: Callable[[str], Any]) -> tuple[np.ndarray, list[Any]]:
+        """For each row a position in the second result, which has the value of each distinct cell."""
         codes, distinct = pd.factorize(self.cells[:, column])
         values = []
         for code, cell in enumerate(distinct):
@@ -34,7 +39,7 @@ class Sheet:
                 values.append(read_cell(cell.strip()))
             except CellError as error:
                 raise self.error(codes == code, column, str(error)) from None
-        return np.array(values, dtype=dtype)[codes]
+        return codes, values
 
     def where(self, mask: np.ndarray) -> "Sheet":
         """The same sheet with only the rows in ``mask``."""

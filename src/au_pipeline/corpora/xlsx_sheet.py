@@ -10,7 +10,8 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from au_pipeline.corpora.csv_sheet import HEADER_WITHIN_LINES, SAVE_AS_CSV
+from au_pipeline.corpora.csv_sheet import SAVE_AS_CSV
+from au_pipeline.corpora.headers import HEADER_WITHIN_LINES, header_likeness, no_header
 from au_pipeline.corpora.sheet import Sheet, quoted
 from au_pipeline.errors import UserError
 
@@ -28,8 +29,8 @@ def read_xlsx_sheet(path: Path, marks_header: Callable[[str], bool], name: str |
         )
     grid = grids[name or next(iter(tables or grids))]
     if not any(map(any, grid)):
-        raise UserError(f"{path} is empty. Give it a header, such as 'file,subject,AU12', and rows.")
-    header = max(_top(grid), key=lambda row: (any(map(marks_header, row)), sum(map(bool, row))))
+        raise no_header(path)
+    header = max(_top(grid), key=lambda row: header_likeness(row, marks_header))
     start, width = grid.index(header) + 1, max(map(len, grid))
     rows = {row: cells for row, cells in enumerate(grid[start:], start + 1) if any(cells) and cells != header}
     cells = np.array([row + [""] * (width - len(row)) for row in rows.values()], dtype=object).reshape(-1, width)

@@ -7,7 +7,7 @@ from au_pipeline.corpora.au_codes import au_labels
 from au_pipeline.corpora.columns import au_named
 from au_pipeline.corpora.frame_table import joined
 from au_pipeline.corpora.layouts.rows import clip
-from au_pipeline.corpora.layouts.text_files import match_lines, read_lines, read_numbers
+from au_pipeline.corpora.layouts.text_files import read_lines, read_numbers, take_header
 from au_pipeline.corpora.layouts.tree import Tree
 from au_pipeline.corpora.options import ReadOptions
 
@@ -22,8 +22,7 @@ def read_affwild2(tree: Tree, options: ReadOptions) -> pd.DataFrame:
     for (part, video), path in files.items():
         folder = tree.partner(folders, (video,), path, f"folder cropped_aligned/{video}")
         lines = read_lines(path)
-        top = min(lines, default=1)
-        header = match_lines(path, {top: lines.pop(top, "")}, r"AU\d+(, *AU\d+)*", "AU1,AU2,AU4")[top][0].split(",")
+        header = take_header(path, lines, r"AU\d+(, *AU\d+)*", "AU1,AU2,AU4")[0].split(",")
         numbers = read_numbers(path, len(header), lines)
         levels = {au: numbers.whole(column, 0, 1, -1) for column, name in enumerate(header) if (au := au_named(name))}
         split = "train" if part.lower() == "train" else "test"

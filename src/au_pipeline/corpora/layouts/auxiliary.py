@@ -8,9 +8,10 @@ import pandas as pd
 from au_pipeline.corpora.frame_table import joined
 from au_pipeline.corpora.landmark_files import read_clip_json
 from au_pipeline.corpora.layouts.rows import clip, stills
-from au_pipeline.corpora.layouts.text_files import REMEDY, match_lines, read_lines
-from au_pipeline.corpora.layouts.tree import PICTURE, Tree
+from au_pipeline.corpora.layouts.text_files import REMEDY, match_lines, read_lines, take_header
+from au_pipeline.corpora.layouts.tree import Tree
 from au_pipeline.corpora.options import ReadOptions
+from au_pipeline.corpora.suffixes import PICTURE
 from au_pipeline.errors import UserError
 
 
@@ -45,8 +46,7 @@ def read_lfw(tree: Tree, options: ReadOptions) -> pd.DataFrame:
     releases = (tree.files(rf"{folder}/[^/]+/{name}") for folder in ("lfw", "lfw_funneled", "lfw-deepfunneled"))
     pictures = next(filter(None, releases), None) or tree.files(name, "lfw/Ann_Lee/Ann_Lee_0001.jpg")
     lines = read_lines(path)
-    top = min(lines, default=1)
-    folds, each = map(int, match_lines(path, {top: lines.pop(top, "")}, r"(\d+)\s+(\d+)", "10 300")[top].groups())
+    folds, each = map(int, take_header(path, lines, r"(\d+)\s+(\d+)", "10 300").groups())
     if len(lines) != 2 * folds * each:
         raise UserError(f"{path} lists {len(lines)} pairs, and its first line promises {2 * folds * each}. {REMEDY}")
     pairs: dict[tuple[str, str], list[str]] = defaultdict(list)

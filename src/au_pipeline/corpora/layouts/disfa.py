@@ -9,8 +9,9 @@ from au_pipeline.corpora.au_codes import au_labels
 from au_pipeline.corpora.frame_table import joined
 from au_pipeline.corpora.layouts.rows import aligned, by_frame, clip
 from au_pipeline.corpora.layouts.text_files import match_lines, read_lines, read_numbers
-from au_pipeline.corpora.layouts.tree import PICTURE, VIDEO, Tree
+from au_pipeline.corpora.layouts.tree import Tree
 from au_pipeline.corpora.options import ReadOptions
+from au_pipeline.corpora.suffixes import PICTURE, VIDEO
 
 _WRONG_LANDMARKS = {("SN031", 3630)}
 

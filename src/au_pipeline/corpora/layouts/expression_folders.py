@@ -5,8 +5,9 @@ import pandas as pd
 from au_pipeline.corpora.expressions import class_name
 from au_pipeline.corpora.frame_table import noted
 from au_pipeline.corpora.layouts.rows import stills
-from au_pipeline.corpora.layouts.tree import PICTURE, Tree
+from au_pipeline.corpora.layouts.tree import Tree
 from au_pipeline.corpora.options import ReadOptions
+from au_pipeline.corpora.suffixes import PICTURE
 from au_pipeline.errors import UserError
 
 _SPLITS = {"train": "train", "training": "train", "val": "val", "valid": "val", "validation": "val", "test": "test"}

@@ -6,8 +6,9 @@ import pandas as pd
 from au_pipeline.corpora.frame_table import EXPRESSION, joined, noted
 from au_pipeline.corpora.layouts.rows import listed_stills
 from au_pipeline.corpora.layouts.text_files import REMEDY, match_lines, read_lines
-from au_pipeline.corpora.layouts.tree import PICTURE, Tree
+from au_pipeline.corpora.layouts.tree import Tree
 from au_pipeline.corpora.options import ReadOptions
+from au_pipeline.corpora.suffixes import PICTURE
 from au_pipeline.errors import UserError
 
 _RAF_CLASSES = dict(enumerate(["surprise", "fear", "disgust", "happiness", "sadness", "anger", "neutral"], 1))

@@ -11,8 +11,9 @@ from au_pipeline.corpora.elan_file import ElanFile
 from au_pipeline.corpora.frame_table import joined
 from au_pipeline.corpora.layouts.rows import clip
 from au_pipeline.corpora.layouts.text_files import REMEDY, read_numbers
-from au_pipeline.corpora.layouts.tree import VIDEO, Tree
+from au_pipeline.corpora.layouts.tree import Tree
 from au_pipeline.corpora.options import ReadOptions
+from au_pipeline.corpora.suffixes import VIDEO
 from au_pipeline.errors import UserError
 
 _SEMAINE_AUS, _SEMAINE_RATE = [2, 12, 17, 25, 28, 45], 50

@@ -27,6 +27,12 @@ def match_lines(path: str, lines: dict[int, str], pattern: str, example: str) ->
     return matches
 
 
+def take_header(path: str, lines: dict[int, str], pattern: str, example: str) -> re.Match[str]:
+    """Remove the first of the lines, which must match."""
+    top = min(lines, default=1)
+    return match_lines(path, {top: lines.pop(top, "")}, pattern, example)[top]
+
+
 @dataclass(frozen=True)
 class Numbers:
     path: str

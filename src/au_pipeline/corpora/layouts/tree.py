@@ -8,9 +8,7 @@ from typing import TypeVar
 
 from au_pipeline.corpora.frame_folders import frame_number
 from au_pipeline.errors import UserError
-from au_pipeline.media.kinds import PICTURE_SUFFIXES, VIDEO_SUFFIXES
 
-PICTURE, VIDEO = (rf"(?:{'|'.join(map(re.escape, sorted(kind)))})" for kind in (PICTURE_SUFFIXES, VIDEO_SUFFIXES))
 Key = tuple[str, ...]
 Found = TypeVar("Found")
 
