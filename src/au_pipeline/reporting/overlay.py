@@ -1,6 +1,7 @@
 """A table drawn over the video or picture that it came from."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from fractions import Fraction
 from itertools import chain
 from pathlib import Path
@@ -18,8 +19,10 @@ from au_pipeline.media.sound import SAMPLE_RATE, read_sound
 from au_pipeline.progress import track
 from au_pipeline.reporting.drawing import Canvas, shown_key
 from au_pipeline.reporting.predictions import Predictions
+from au_pipeline.threads import read_ahead
 
 _MOST_FACES_WITH_BARS = 6
+_FRAMES_AHEAD = 8
 _TICKS_A_SECOND = 90_000
 _SAME_TIME = 0.002
 
@@ -30,17 +33,22 @@ def write_overlay_video(predictions: Predictions, source: Path, output: Path) ->
     if len(times) < 2:
         raise UserError(f"The table has one frame of {source}, which makes no video. Draw to a .png instead.")
     rate = Fraction(1 / np.median(np.abs(np.diff(times)))).limit_denominator(1001)
-    drawn = _drawn(predictions, source)
+    with closing(read_ahead(_drawn(predictions, source), lambda _: 1, _FRAMES_AHEAD)) as drawn:
+        _encode(track(drawn, "Drawing", predictions.rows["frame"].nunique()), source, rate, times.max(), output)
+
+
+def _encode(drawn: Iterator[tuple[float, np.ndarray]], source: Path, rate: Fraction, last: float, output: Path) -> None:
     first = next(drawn)
-    sound = read_sound(source, first[0], times.max() + 1 / rate)
+    sound = read_sound(source, first[0], last + 1 / rate)
     samples = next(sound, None)
     with atomic_path(output) as draft, draft.open("wb") as file, av.open(file, "w", "mp4") as container:
         stream = container.add_stream("libx264", rate, {"preset": "veryfast", "crf": "20"})
+        stream.thread_type = "AUTO"
         stream.height, stream.width = first[1].shape[:2]
         stream.codec_context.time_base = Fraction(1, _TICKS_A_SECOND)
         voice = container.add_stream("aac", SAMPLE_RATE) if samples else None
         tick = -1
-        for seconds, picture in track(chain([first], drawn), "Drawing", predictions.rows["frame"].nunique()):
+        for seconds, picture in chain([first], drawn):
             frame = av.VideoFrame.from_ndarray(picture, format="rgb24")
             frame.pts = tick = max(tick + 1, round((seconds - first[0]) * _TICKS_A_SECOND))
             frame.time_base = stream.codec_context.time_base
