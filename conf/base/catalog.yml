@@ -1,5 +1,5 @@
 # `metadata` says what becomes of a dataset:
-#   track     MLflow logs it, as curves, metrics or an artifact. Nothing else is logged.
+#   track     MLflow logs it, as curves, metrics, a tally, a model or an artifact. Nothing else is logged.
 #   dvc       how DVC treats it (see pipelines/dvc_stages.py); by default it is cached
 #   announce  its path is printed at the end of a run
 
@@ -31,6 +31,11 @@ rendered_videos:
 labels:
   <<: *table
   filepath: data/03_primary/${_run}/labels.parquet
+  metadata: {kedro-viz: {layer: corpus}}
+
+expression_labels:
+  <<: *table
+  filepath: data/03_primary/${_run}/expression_labels.parquet
   metadata: {kedro-viz: {layer: corpus}}
 
 # Faces. Shards are named by fingerprint, so all runs on a corpus share one folder.
@@ -65,6 +70,15 @@ crop_store:
   filepath: data/03_primary/${_run}/crop_store.parquet
   metadata: *faces
 
+expression_crops:
+  <<: *table
+  filepath: data/03_primary/${_run}/expression_crops.parquet
+  metadata: *faces
+
+patch_crops:
+  type: MemoryDataset
+  metadata: *faces
+
 pi_map_labels:
   <<: *table
   filepath: data/04_feature/${_run}/pi_map_labels.parquet
@@ -90,11 +104,15 @@ auxiliary_frames:
   filepath: data/05_model_input/${_run}/auxiliary_frames.parquet
   metadata: *folds
 
-corpus_summary:
+corpus_summary: &summary
   type: au_pipeline.pipelines.datasets.Record
   record: au_pipeline.corpora.summary.CorpusSummary
   filepath: data/05_model_input/${_run}/corpus_summary.json
   metadata: *folds
+
+expression_summary:
+  <<: *summary
+  filepath: data/05_model_input/${_run}/expression_summary.json
 
 # Training. Weights are kept by fingerprint too, and each stage's dataset records which are its own.
 
@@ -103,13 +121,17 @@ checkpoint_folder:
   filepath: data/06_models/.checkpoints/${globals:corpus}
   metadata: {dvc: hidden}
 
-networks_and_device:
+"{method}_method":
   type: MemoryDataset
   copy_mode: assign
 
 earlier_weights:
   type: MemoryDataset
   copy_mode: assign
+
+"{stage}_network":
+  <<: *trainings
+  filepath: data/06_models/${_run}/stages/{stage}_network.json
 
 "{stage}_generator":
   <<: *trainings
@@ -122,6 +144,14 @@ earlier_weights:
 "{stage}_student":
   <<: *trainings
   filepath: data/06_models/${_run}/stages/{stage}_student.json
+
+"{stage}_cascade":
+  <<: *trainings
+  filepath: data/06_models/${_run}/stages/{stage}_cascade.json
+
+cjcrf_constraint:
+  <<: *trainings
+  filepath: data/06_models/${_run}/stages/cjcrf_constraint.json
 
 # Scores
 
@@ -138,7 +168,7 @@ earlier_weights:
 "{method}_predictions":
   <<: *table
   filepath: data/08_reporting/${_run}/{method}/predictions.parquet
-  metadata: *scores
+  metadata: {kedro-viz: {layer: evaluation}, track: tally}
 
 "{method}_metrics":
   <<: *json
@@ -150,7 +180,13 @@ earlier_weights:
 "{method}_headline":
   <<: *json
   filepath: data/08_reporting/${_run}/{method}/headline.json
-  metadata: {kedro-viz: {layer: results}, dvc: metric}
+  metadata: {kedro-viz: {layer: results}}
+
+"{method}_breakdown":
+  type: au_pipeline.pipelines.datasets.Atomic
+  dataset: pandas.CSVDataset
+  filepath: data/08_reporting/${_run}/{method}/breakdown.csv
+  metadata: {kedro-viz: {layer: results}}
 
 "{method}_report":
   <<: *page
@@ -170,4 +206,26 @@ earlier_weights:
 "{method}_model":
   type: au_pipeline.pipelines.datasets.Bundles
   filepath: data/06_models/${_run}/{method}/model
-  metadata: {kedro-viz: {layer: results}, track: artifact, announce: Model}
+  metadata: {kedro-viz: {layer: results}, track: model, announce: Model}
+
+# Fusion and the comparison look for finished runs here. pipelines/dvc_stages.py names the files that they depend on.
+
+models_of_all_runs:
+  type: au_pipeline.pipelines.datasets.Folder
+  filepath: data/06_models/${globals:corpus}
+  metadata: {dvc: hidden}
+
+outputs_of_all_runs:
+  type: au_pipeline.pipelines.datasets.Folder
+  filepath: data/07_model_output/${globals:corpus}
+  metadata: {dvc: hidden}
+
+reports_of_all_runs:
+  type: au_pipeline.pipelines.datasets.Folder
+  filepath: data/08_reporting/${globals:corpus}
+  metadata: {dvc: hidden}
+
+"comparison_as_{suffix}":
+  <<: *page
+  filepath: data/08_reporting/${_run}/comparison.{suffix}
+  metadata: {kedro-viz: {layer: results}, announce: Table}

@@ -33,7 +33,10 @@ def test_score_streams_to_the_scores_of_the_run(project, tested):
     table, aus = tested
     people = ",".join(table["subject"].unique())
     params = f"run_name=streamed,model={MODEL},folds.test_people=[[{people}]]"
+    prepared = project.path / "data/02_intermediate/smoke"
+    shards = set(prepared.rglob("*"))
     project.run("kedro", "run", "--pipeline=score", "--env=smoke", "--params", params)
+    assert set(prepared.rglob("*")) == shards  # or DVC would call preparation changed
     scored = pd.read_parquet(project.reporting("smoke", "streamed", "score") / "predictions.parquet")
     np.testing.assert_allclose(scored[aus], table[aus], atol=1e-4)
 

@@ -77,7 +77,7 @@ def _describe(path: Path, parameters: Parameters, screen: Console) -> Inspection
     views = [inspection.rows.drop(columns=EXPRESSION, errors="ignore"), inspection.rows.drop(columns=au_columns(rows))]
     if tables := [table for view in views if (table := label_table(view, published))]:
         for table in tables:
-            print_table(table, screen, has_total=False)
+            print_table(table, screen)
         try:
             folds_for(inspection.rows, parameters.folds, parameters.seed, parameters.refit)
         except UserError as error:

@@ -3,12 +3,17 @@
 from pathlib import Path
 from typing import Any
 
-from kedro.io import AbstractDataset, DatasetError
+from kedro.io import AbstractDataset, DataCatalog, DatasetError
 from kedro.utils import load_obj
 from pydantic import TypeAdapter
 
 from au_pipeline.bundle.manifest import Bundle, write_bundle
 from au_pipeline.files import atomic_path
+
+
+def marked(catalog: DataCatalog, name: str, key: str) -> Any:
+    """What a dataset's ``metadata`` in the catalog says under ``key``, if anything."""
+    return (getattr(catalog.get(name), "metadata", None) or {}).get(key)
 
 
 class Folder(AbstractDataset):

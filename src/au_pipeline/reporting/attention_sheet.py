@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from au_pipeline.reporting.outline import CLOSED_LINES, OPEN_LINES
+
 _SIDE = 320
 _TINT, _PAPER, _LINE, _INK = np.array([255, 90, 30]), 245, (150, 150, 150), (30, 30, 30)
 _RADIUS = 21
-_OPEN = [range(17), range(17, 22), range(22, 27), range(27, 31), range(31, 36)]
-_CLOSED = [range(36, 42), range(42, 48), range(48, 60), range(60, 68)]
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ def attention_sheet(layout: FaceLayout, kinds: list[dict[str, dict[str, float]]]
 def _tile(layout: FaceLayout, attention: dict[str, float]) -> bytes:
     tile = np.full((_SIDE, _SIDE, 3), _PAPER, np.uint8)
     points = np.rint(layout.landmarks * _SIDE).astype(np.int32)
-    for curves, is_closed in [(_OPEN, False), (_CLOSED, True)]:
+    for curves, is_closed in [(OPEN_LINES, False), (CLOSED_LINES, True)]:
         cv2.polylines(tile, [points[curve] for curve in curves], is_closed, _LINE, 2, cv2.LINE_AA)
     for patch, weight in attention.items():
         x, y = (round(value * _SIDE) for value in layout.centres[patch])

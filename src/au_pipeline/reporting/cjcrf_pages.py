@@ -3,8 +3,8 @@
 from typing import Any
 
 from au_pipeline.evaluation.landmarks import ERROR
-from au_pipeline.reporting import plots, shape_plots
-from au_pipeline.reporting.pages import ablation_page, au_plot
+from au_pipeline.reporting import shape_plots
+from au_pipeline.reporting.pages import ablation_page, method_page
 from au_pipeline.reporting.score_tables import Cell, Table, score_cell
 from au_pipeline.reporting.shape_examples import Constraint, FittedFaces
 from au_pipeline.reporting.templating import render
@@ -26,15 +26,9 @@ def cjcrf_page(
     cascades: dict[str, Trained],
 ) -> str:
     """It shows faces only if they are rendered."""
-    return render(
-        "cjcrf.html",
-        title="CJCRF",
-        metrics=metrics,
-        f1_plot=au_plot(metrics),
-        faces_plot=shape_plots.faces_plot(faces) if metrics["corpus"]["rendered"] else None,
-        curves_plot=plots.curves_plot({"RBM": constraints}),
-        **_shape_sections(metrics, {"CJCRF": metrics["landmarks"]}, constraint, cascades),
-    )
+    sections = _shape_sections(metrics, {"CJCRF": metrics["landmarks"]}, constraint, cascades)
+    faces_plot = shape_plots.faces_plot(faces) if metrics["corpus"]["rendered"] else None
+    return method_page("CJCRF", metrics, {"RBM": constraints}, "cjcrf.html", faces_plot=faces_plot, **sections)
 
 
 def cjcrf_ablation_page(metrics: dict[str, Any], constraint: Constraint, validated: dict[str, Trained]) -> str:
@@ -59,7 +53,7 @@ def _shape_sections(
     return {
         "error_table": Table(["Error after", "Start", *(f"Stage {stage}" for stage in stages)], errors),
         "error_plot": shape_plots.error_plot(scores, metrics["corpus"]["rendered"]),
-        "choice_table": Table(["Fold", *_CHOICES.values()], choices),
+        "choice_table": Table(["Fold", *_CHOICES.values()], choices, strong=None),
         "au_shapes_plot": shape_plots.au_shapes_plot(constraint),
         "co_occurrence_plot": shape_plots.co_occurrence_plot(constraint),
     }

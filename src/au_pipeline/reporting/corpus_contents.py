@@ -53,4 +53,4 @@ def label_table(rows: pd.DataFrame, published: Counts | None) -> Table | None:
             lines.append([au_title(au), *counts, f"{coded['subject'][present].nunique():,}"])
             if published:
                 lines[-1].append(f"{published.present[int(au[2:])]:,}" if int(au[2:]) in published.present else "")
-    return Table(header, [[Cell(text) for text in line] for line in lines]) if lines else None
+    return Table(header, [[Cell(text) for text in line] for line in lines], strong=None) if lines else None

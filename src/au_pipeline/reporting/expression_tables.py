@@ -4,7 +4,6 @@ from typing import Any
 
 from au_pipeline.reporting.score_tables import Cell, Table, score_cell
 
-CLASS_SCORES = {"accuracy": "Accuracy", "mean_recall": "Mean recall", "baseline_accuracy": "Baseline accuracy"}
 _TRANSFER_ROWS = {
     "identity_branch": "The identity branch's people",
     "unseen_people": "Test people",
@@ -24,7 +23,7 @@ def class_table(metrics: dict[str, Any]) -> Table:
         [Cell(name), Cell(f"{scores['frames']:,}"), score_cell(scores, "recall"), score_cell(scores, "precision")]
         for name, scores in metrics["per_class"].items()
     ]
-    return Table(["Class", "Frames", "Recall", "Precision"], rows)
+    return Table(["Class", "Frames", "Recall", "Precision"], rows, strong=None)
 
 
 def transfer_table(transfers: dict[str, Any]) -> Table:
@@ -35,4 +34,4 @@ def transfer_table(transfers: dict[str, Any]) -> Table:
         if source in transfers
     ]
     beside = ["Unchanged pictures", "Chance"]
-    return Table(["Faces of", "Expression carried over", *beside, "Person kept", *beside], rows)
+    return Table(["Faces of", "Expression carried over", *beside, "Person kept", *beside], rows, strong=None)

@@ -14,4 +14,6 @@ def fusion_page(metrics: dict[str, Any]) -> str:
         [Cell(fold), *(Cell(f"{weight:.2f}") for weight in means.loc[fold]), Cell(f"{one['shrinkage']:g}")]
         for fold, one in metrics["weights"].items()
     ]
-    return ablation_page("Fusion", metrics, "fusion.html", weight_table=Table(["Fold", *means, "shrinkage"], rows))
+    return ablation_page(
+        "Fusion", metrics, "fusion.html", weight_table=Table(["Fold", *means, "shrinkage"], rows, strong=None)
+    )

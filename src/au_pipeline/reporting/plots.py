@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from au_pipeline.evaluation.ranking import Ranking
 from au_pipeline.training.trained import Trained
 
 _VALIDATION_SCORES = {
@@ -39,6 +40,25 @@ def f1_plot(named_scores: dict[str, dict[str, Any]], rendered: bool) -> bytes:
     axes.set(ylim=(0, 1), ylabel="F1 on rendered faces" if rendered else "F1")
     axes.set_xticks(places, scores.index, fontsize=9)
     figure.legend(loc="outside upper right", ncols=2, frameon=False)
+    return as_png(figure)
+
+
+def ranking_plot(ranking: Ranking) -> bytes:
+    """Each run's score beside its paired gap to the best, with their intervals."""
+    score, title = ("accuracy", "accuracy") if ranking.of_classes else ("f1", "mean F1")
+    figure = Figure((8, 0.9 + 0.32 * len(ranking.runs)), layout="constrained")
+    left, right = figure.subplots(1, 2, sharey=True)
+    for place, run in enumerate(ranking.runs):
+        gap = ranking.gaps.get(run.name, {"gap": 0, "gap_interval": None})
+        for axes, scores, name in [(left, run.metrics["mean"], score), (right, gap, "gap")]:
+            axes.plot(scores[f"{name}_interval"] or [np.nan] * 2, [place] * 2, color="#7aa6d0", linewidth=4)
+            axes.plot(scores[name], place, "o", color="#1c3550")
+    right.axvline(0, color="#8b949e", linestyle="--", linewidth=1, zorder=0)
+    faces = " on rendered faces" * any(run.metrics["corpus"]["rendered"] for run in ranking.runs)
+    left.set_yticks(range(len(ranking.runs)), [run.name for run in ranking.runs], parse_math=False)
+    left.set(xlabel=title + faces, ylim=(len(ranking.runs) - 0.5, -0.5))
+    right.set_xlabel("below the best by, paired")
+    right.invert_xaxis()  # so that better is to the right in both
     return as_png(figure)
 
 

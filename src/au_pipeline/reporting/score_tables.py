@@ -5,7 +5,15 @@ from typing import Any
 
 from au_pipeline.facs import au_title
 
-_SCORES = {"f1": "F1", "f1_at_half": "F1 at 0.5", "auc": "AUC", "baseline_f1": "Baseline F1"}
+SCORES = {
+    "f1": "F1",
+    "f1_at_half": "F1 at 0.5",
+    "auc": "AUC",
+    "baseline_f1": "Baseline F1",
+    "accuracy": "Accuracy",
+    "mean_recall": "Mean recall",
+    "baseline_accuracy": "Baseline accuracy",
+}
 
 
 @dataclass(frozen=True)
@@ -16,10 +24,14 @@ class Cell:
 
 @dataclass(frozen=True)
 class Table:
-    """The last row is the one that matters most."""
+    """``strong`` is the place of the row that matters most."""
 
     header: list[str]
     rows: list[list[Cell]]
+    strong: int | None = -1
+
+    def is_strong(self, row: list[Cell]) -> bool:
+        return self.strong is not None and row is self.rows[self.strong]
 
 
 def score_cell(scores: dict[str, Any], name: str) -> Cell:
@@ -29,9 +41,13 @@ def score_cell(scores: dict[str, Any], name: str) -> Cell:
     return Cell(f"{scores[name]:z.3f}", (" to " if ends and ends[0].startswith("-") else "-").join(ends))
 
 
+def fold_unit(metrics: dict[str, Any]) -> str:
+    """What folds divide and intervals resample."""
+    return metrics.get("folds_by", "person" if metrics["corpus"]["has_subjects"] else "file")
+
+
 def corpus_line(metrics: dict[str, Any]) -> str:
-    corpus, folds = metrics["corpus"], metrics["folds"]
-    unit = metrics.get("folds_by", "person" if corpus["has_subjects"] else "file")
+    corpus, folds, unit = metrics["corpus"], metrics["folds"], fold_unit(metrics)
     split = f"{len(folds)} folds by {unit}"
     if len(folds) == 1:
         split = f"tested on {len(folds[0]['test']):,} of those {'people' if unit == 'person' else unit + 's'}"
@@ -43,23 +59,23 @@ def corpus_line(metrics: dict[str, Any]) -> str:
 
 
 def au_table(metrics: dict[str, Any]) -> Table:
+    names = ["f1", "f1_at_half", "auc", "baseline_f1"]
     named = {au_title(au): scores for au, scores in metrics["per_au"].items()} | {"Mean": metrics["mean"]}
-    rows = [[Cell(title), *(score_cell(scores, name) for name in _SCORES)] for title, scores in named.items()]
-    return Table(["AU", *_SCORES.values()], rows)
+    rows = [[Cell(title), *(score_cell(scores, name) for name in names)] for title, scores in named.items()]
+    return Table(["AU", *(SCORES[name] for name in names)], rows)
 
 
-def group_table(metrics: dict[str, Any], titles: dict[str, str] | None = None) -> Table:
-    """``titles`` names the scores to show, if not an AU detector's."""
+def group_table(metrics: dict[str, Any]) -> Table:
     groups = {f"{name}: {value}": g for name, values in metrics["per_group"].items() for value, g in values.items()}
     first = next(iter(metrics["per_group"].values())).values()
     people = len({person for fold in metrics["folds"] for person in fold["test"]})
     groups["Everyone"] = {"people": people, "frames": sum(group["frames"] for group in first), "mean": metrics["mean"]}
-    names = titles or {name: _SCORES[name] for name in ("f1", "auc", "baseline_f1")}
+    names = ["accuracy", "mean_recall", "baseline_accuracy"] if "per_class" in metrics else ["f1", "auc", "baseline_f1"]
     rows = [
         [Cell(title), Cell(f"{g['people']:,}"), Cell(f"{g['frames']:,}"), *(score_cell(g["mean"], n) for n in names)]
         for title, g in groups.items()
     ]
-    return Table(["Group", "People", "Frames", *names.values()], rows)
+    return Table(["Group", "People", "Frames", *(SCORES[name] for name in names)], rows)
 
 
 def variant_table(metrics: dict[str, Any]) -> Table:
@@ -80,10 +96,12 @@ def variant_column(title: str, score: str, baseline: float | None = None) -> dic
     return {"title": title, "score": score, "baseline": baseline}
 
 
-def au_variant_columns(mean: dict[str, Any]) -> list[dict[str, Any]]:
-    """The columns that every AU method's ablation starts with."""
+def first_variant_columns(mean: dict[str, Any]) -> list[dict[str, Any]]:
+    """The columns that every ablation starts with."""
+    if "accuracy" in mean:
+        return [variant_column(SCORES[name], name, mean[f"baseline_{name}"]) for name in ("accuracy", "mean_recall")]
     baselines = {"f1": mean["baseline_f1"], "f1_at_half": None, "auc": 0.5}
-    return [variant_column(_SCORES[score], score, baseline) for score, baseline in baselines.items()]
+    return [variant_column(SCORES[score], score, baseline) for score, baseline in baselines.items()]
 
 
 def variant_au_table(metrics: dict[str, Any]) -> Table:

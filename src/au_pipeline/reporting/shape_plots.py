@@ -10,11 +10,10 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from au_pipeline.evaluation.landmarks import ERROR
 from au_pipeline.facs import au_title
+from au_pipeline.reporting.outline import CLOSED_LINES, OPEN_LINES
 from au_pipeline.reporting.plots import as_png
 from au_pipeline.reporting.shape_examples import Constraint, FittedFaces
 
-_OPEN_LINES = [range(17), range(17, 22), range(22, 27), range(27, 31), range(31, 36)]
-_CLOSED_LINES = [range(36, 42), range(42, 48), range(48, 60), range(60, 68)]
 _SHAPES_A_ROW = 5
 _FACES_A_ROW = 4
 
@@ -87,7 +86,7 @@ def _grid(count: int, columns: int, inches: float) -> tuple[Figure, np.ndarray]:
 def _draw_shape(axes: Axes, points: list[int], shape: np.ndarray, **style: Any) -> None:
     """Join the points of each brow, eye and lip."""
     style = {"marker": ".", "ms": 2.5, "lw": 0.8, **style}
-    for line in _OPEN_LINES + _CLOSED_LINES:
+    for line in OPEN_LINES + CLOSED_LINES:
         places = [points.index(point) for point in line if point in points]
-        places += places[:1] if line in _CLOSED_LINES else []
+        places += places[:1] if line in CLOSED_LINES else []
         axes.plot(*shape[places].T, **style)

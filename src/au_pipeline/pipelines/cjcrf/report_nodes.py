@@ -6,7 +6,7 @@ import numpy as np
 
 from au_pipeline.methods.cjcrf.constraint import dreamt_aus
 from au_pipeline.methods.cjcrf.method import Cjcrf, examples, train_and_validation
-from au_pipeline.pipelines.cjcrf.training_nodes import FoldFrames, Trainings
+from au_pipeline.pipelines.shared.by_fold import FoldFrames, Trainings
 from au_pipeline.reporting.shape_examples import Constraint, FittedFaces
 
 _FACES = 8

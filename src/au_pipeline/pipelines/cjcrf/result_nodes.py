@@ -9,8 +9,8 @@ import pandas as pd
 from au_pipeline.bundle.cascade_runner import cascade_part, landmark_columns
 from au_pipeline.evaluation.landmarks import landmark_error, pupil_distance, score_landmarks
 from au_pipeline.methods.cjcrf.method import Cjcrf
-from au_pipeline.pipelines.cjcrf.training_nodes import Trainings
 from au_pipeline.pipelines.shared.bundling import Export
+from au_pipeline.pipelines.shared.by_fold import Trainings
 from au_pipeline.pipelines.shared.prediction import each_fold, probability_table
 from au_pipeline.pipelines.shared.recutting import on_crops, true_landmarks
 

@@ -9,11 +9,8 @@ from au_pipeline.crops.store import CropStore
 from au_pipeline.methods.cjcrf.method import Cjcrf
 from au_pipeline.methods.cjcrf.settings import CjcrfSettings
 from au_pipeline.pipelines.cjcrf.landmark_frames import coded_with_shapes
+from au_pipeline.pipelines.shared.by_fold import FoldFrames, Trainings
 from au_pipeline.pipelines.shared.recutting import on_crops, true_landmarks
-from au_pipeline.training.trained import Trained
-
-FoldFrames = dict[str, pd.DataFrame]
-Trainings = dict[str, Trained]
 
 
 def set_up(settings: CjcrfSettings, seed: int, shards: Path, checkpoints: Path) -> tuple[Cjcrf, CropRecipe]:

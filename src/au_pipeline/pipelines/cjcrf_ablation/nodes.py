@@ -1,4 +1,4 @@
-"""Fitting the cascade under each choice of constraints, and scoring all alike."""
+"""Fitting the cascade under each choice of constraints, and predicting with each."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -6,16 +6,13 @@ from typing import Any
 
 import pandas as pd
 
-from au_pipeline.corpora.summary import CorpusSummary
-from au_pipeline.evaluation.folds import Fold
 from au_pipeline.evaluation.landmarks import ERROR
-from au_pipeline.evaluation.paired import GAIN, f1_gain
+from au_pipeline.evaluation.paired import GAIN
 from au_pipeline.methods.cjcrf.method import Cjcrf
 from au_pipeline.pipelines.cjcrf import result_nodes, training_nodes
-from au_pipeline.pipelines.cjcrf.training_nodes import FoldFrames, Trainings
-from au_pipeline.pipelines.shared import scoring
-from au_pipeline.pipelines.shared.variants import score_variants
-from au_pipeline.reporting.score_tables import au_variant_columns, variant_column
+from au_pipeline.pipelines.shared.by_fold import FoldFrames, Trainings
+from au_pipeline.pipelines.shared.variants import Ablation, Variant
+from au_pipeline.reporting.score_tables import variant_column
 from au_pipeline.reporting.shape_examples import Constraint
 
 _PAPER = 0.5
@@ -48,39 +45,18 @@ def train_row(row: Row, method: Cjcrf, fold_frames: FoldFrames, constraints: Tra
     return training_nodes.train_cascades(replace(method, settings=settings), fold_frames, constraints)
 
 
-def predict_rows(
-    method: Cjcrf, frames: pd.DataFrame, crops: pd.DataFrame, shards: Path, **rows: Trainings
-) -> tuple[dict[str, pd.DataFrame], dict[str, dict[str, Any]]]:
-    """Each row's probabilities, and its findings on landmarks."""
-    probabilities, findings = {}, {}
+def predict_rows(method: Cjcrf, frames: pd.DataFrame, crops: pd.DataFrame, shards: Path, **rows: Trainings) -> Ablation:
+    """Each row's probabilities and landmark errors."""
+    variants = {}
     for name, row in ROWS.items():
-        probabilities[name], fitted = result_nodes.predict(method, rows[name], frames, crops, row.title)
-        findings[name] = result_nodes.score_shapes(method, fitted, shards)
-    return probabilities, findings
-
-
-def score_rows(
-    probabilities: dict[str, pd.DataFrame],
-    findings: dict[str, dict[str, Any]],
-    fold_frames: FoldFrames,
-    labels: pd.DataFrame,
-    folds: dict[str, Fold],
-    corpus: CorpusSummary,
-    seed: int,
-) -> tuple[dict[str, Any], pd.DataFrame]:
-    """The last row's metrics and predictions, with every row's scores under ``variants``."""
-    titles = {name: row.title for name, row in ROWS.items()}
-    variants, pooled = score_variants(probabilities, titles, fold_frames, labels, folds, seed)
-    for name in ROWS:
-        variants[name]["mean"] |= findings[name]["mean"] | f1_gain(pooled[name], pooled["plain"], seed)
-        variants[name]["landmarks"] = findings[name]["landmarks"]
-    metrics = scoring.score(pooled["validated"], folds, corpus, findings["validated"], seed)
+        probabilities, fitted = result_nodes.predict(method, rows[name], frames, crops, row.title)
+        findings = result_nodes.score_shapes(method, fitted, shards)
+        variants[name] = Variant(row.title, probabilities, findings["mean"], {"landmarks": findings["landmarks"]})
     columns = [
-        *au_variant_columns(metrics["mean"]),
         variant_column("F1 over no constraint", GAIN),
-        variant_column("Landmark error", ERROR, metrics["mean"][f"start_{ERROR}"]),
+        variant_column("Landmark error", ERROR, findings["mean"][f"start_{ERROR}"]),
     ]
-    return metrics | {"variants": variants, "variant_columns": columns}, pooled["validated"]
+    return Ablation(variants, findings, columns, reference="plain")
 
 
 def write_report(metrics: dict[str, Any], constraint: Constraint, validated: Trainings) -> str:

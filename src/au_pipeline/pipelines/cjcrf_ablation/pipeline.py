@@ -7,6 +7,7 @@ from kedro.pipeline import Node, Pipeline
 from au_pipeline.pipelines.cjcrf.pipeline import CONSTRAINT, CROPS, FRAMES, METHOD, create_constraint
 from au_pipeline.pipelines.cjcrf_ablation import nodes
 from au_pipeline.pipelines.shared.pipeline import frames_to_score_node
+from au_pipeline.pipelines.shared.variants import scoring_node
 
 
 def create_pipeline() -> Pipeline:
@@ -20,21 +21,15 @@ def create_pipeline() -> Pipeline:
         )
         for name, row in nodes.ROWS.items()
     ]
-    outputs = ["probabilities_by_constraint", "landmark_scores"]
     results = [
         frames_to_score_node(),
         Node(
             nodes.predict_rows,
             {"method": METHOD, "frames": "frames_to_score", "crops": CROPS, "shards": "recut_folder", **cascades},
-            outputs,
+            "cjcrf_variants",
             name="predict_and_score_landmarks",
         ),
-        Node(
-            nodes.score_rows,
-            [*outputs, "fold_frames", "labels", "folds", "corpus_summary", "params:seed"],
-            ["cjcrf_ablation_metrics", "cjcrf_ablation_predictions"],
-            name="score_six_rows",
-        ),
+        scoring_node("cjcrf"),
         Node(
             nodes.write_report,
             ["cjcrf_ablation_metrics", "constraint_summary", cascades["validated"]],

@@ -6,7 +6,7 @@ from au_pipeline.pipelines.dpattnet import result_nodes, training_nodes
 from au_pipeline.pipelines.shared import pipeline as shared
 from au_pipeline.pipelines.shared.recutting import recut_node
 
-METHOD, CROPS, CLIPS, STARTS = "patch_networks_and_device", "patch_crops", "fold_clips", "earlier_patch_weights"
+METHOD, CROPS, CLIPS, STARTS = "dpattnet_method", "patch_crops", "fold_clips", "earlier_patch_weights"
 TRAINED = "patch_encoder"
 
 

@@ -12,11 +12,11 @@ from au_pipeline.evaluation.out_of_fold import KEYS
 from au_pipeline.methods.dpattnet.patches import CANVAS_CORNERS, patch_windows
 from au_pipeline.pipelines.dpattnet.training_nodes import WEIGHTS, in_tracks
 from au_pipeline.pipelines.shared.bundling import Export
+from au_pipeline.pipelines.shared.by_fold import FoldFrames, Trainings
 from au_pipeline.pipelines.shared.prediction import each_fold, probability_table
 from au_pipeline.pipelines.shared.recutting import mesh_landmarks
 from au_pipeline.progress import track
 from au_pipeline.reporting.attention_sheet import FaceLayout, attention_sheet
-from au_pipeline.training.trained import Trained
 
 if TYPE_CHECKING:
     from au_pipeline.methods.dpattnet.method import Dpattnet
@@ -32,7 +32,7 @@ _POSE = {
 }
 
 
-def predict(method: Dpattnet, trainings: dict[str, Trained], frames: pd.DataFrame, crops: pd.DataFrame) -> pd.DataFrame:
+def predict(method: Dpattnet, trainings: Trainings, frames: pd.DataFrame, crops: pd.DataFrame) -> pd.DataFrame:
     tables = []
     for trained, asked in each_fold(frames, trainings):
         videos = in_tracks(crops[crops["video"].isin(asked["video"])])
@@ -42,7 +42,7 @@ def predict(method: Dpattnet, trainings: dict[str, Trained], frames: pd.DataFram
     return pd.concat(tables, ignore_index=True)
 
 
-def measure_attention(method: Dpattnet, trainings: dict[str, Trained], clips: dict[str, pd.DataFrame]) -> Attention:
+def measure_attention(method: Dpattnet, trainings: Trainings, clips: FoldFrames) -> Attention:
     """Each AU's mean attention on each patch, over all folds' validation frames that show the AU."""
     aus = trainings["0"].outputs
     sums, counts = np.zeros((len(aus), len(CANVAS_CORNERS))), np.zeros(len(aus))
@@ -66,7 +66,7 @@ def gather_findings(method: Dpattnet, attention: Attention, starts: dict[str, St
     return {"attention": attention, "notes": [_POSE[method.settings.alignment], clips, *started]}
 
 
-def export(method: Dpattnet, trainings: dict[str, Trained], clips: dict[str, pd.DataFrame]) -> dict[str, Export]:
+def export(method: Dpattnet, trainings: Trainings, clips: FoldFrames) -> dict[str, Export]:
     exports = {}
     for fold, trained in track(trainings.items(), "Folds", len(trainings)):
         parts = method.export(trained, method.trainer.crops.read(clips[fold].head(_CROPS_TO_CHECK_EXPORT)))
@@ -86,17 +86,8 @@ def lay_out_face(method: Dpattnet, crops: pd.DataFrame, folder: Path) -> FaceLay
     return FaceLayout(landmarks, dict(zip(CANVAS_CORNERS, centres, strict=True)))
 
 
-def write_report(method: Dpattnet, metrics: dict[str, Any], layout: FaceLayout, trainings: dict[str, Trained]) -> str:
-    from au_pipeline.reporting.pages import au_plot
-    from au_pipeline.reporting.plots import curves_plot
-    from au_pipeline.reporting.templating import render
+def write_report(method: Dpattnet, metrics: dict[str, Any], layout: FaceLayout, trainings: Trainings) -> str:
+    from au_pipeline.reporting.pages import method_page
 
-    return render(
-        "dpattnet.html",
-        title="D-PAttNet",
-        metrics=metrics,
-        f1_plot=au_plot(metrics),
-        curves_plot=curves_plot({"D-PAttNet": trainings}),
-        sheet=attention_sheet(layout, [metrics["attention"]]),
-        map_names=[method.settings.attention.capitalize()],
-    )
+    sheet, names = attention_sheet(layout, [metrics["attention"]]), [method.settings.attention.capitalize()]
+    return method_page("D-PAttNet", metrics, {"D-PAttNet": trainings}, "dpattnet.html", sheet=sheet, map_names=names)

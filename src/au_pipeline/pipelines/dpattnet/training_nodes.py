@@ -15,6 +15,7 @@ from au_pipeline.methods.dpattnet.clips import usual_frame_rate
 from au_pipeline.methods.dpattnet.patches import crop_recipe
 from au_pipeline.methods.dpattnet.settings import DpattnetSettings
 from au_pipeline.pipelines.parameters import CorpusSettings
+from au_pipeline.pipelines.shared.by_fold import FoldFrames, Trainings
 from au_pipeline.pipelines.shared.prediction import require_aus
 from au_pipeline.pipelines.shared.recutting import on_crops
 from au_pipeline.pipelines.shared.starting import choose_starts
@@ -22,7 +23,6 @@ from au_pipeline.preparation.extraction import opens_track
 from au_pipeline.preparation.people import CORPUS
 from au_pipeline.progress import console
 from au_pipeline.training.settings import TrainerSettings
-from au_pipeline.training.trained import Trained
 
 if TYPE_CHECKING:
     from au_pipeline.methods.dpattnet.method import Dpattnet
@@ -69,7 +69,7 @@ def in_tracks(frames: pd.DataFrame) -> pd.DataFrame:
     return frames.assign(opens_track=opens_track(frames))
 
 
-def link_clips(fold_frames: dict[str, pd.DataFrame], crops: pd.DataFrame) -> dict[str, pd.DataFrame]:
+def link_clips(fold_frames: FoldFrames, crops: pd.DataFrame) -> FoldFrames:
     """Uncoded frames stay, as they fill the clips of coded ones."""
     crops = crops.drop(columns="landmarks")  # a path, which would tie the training's fingerprint to this folder
     return {fold: in_tracks(on_crops(frames, crops)) for fold, frames in fold_frames.items()}
@@ -79,5 +79,5 @@ def find_starts(run: Path | None, folds: dict[str, Fold], corpus: CorpusSettings
     return choose_starts(run, WEIGHTS, folds, corpus.people) if run else {}
 
 
-def train(method: Dpattnet, clips: dict[str, pd.DataFrame], starts: dict[str, Start]) -> dict[str, Trained]:
+def train(method: Dpattnet, clips: FoldFrames, starts: dict[str, Start]) -> Trainings:
     return {fold: method.train(f"Fold {fold}", frames, starts.get(fold)) for fold, frames in clips.items()}

@@ -1,4 +1,4 @@
-"""Training the three lesser variants, and scoring all four alike."""
+"""Training the three lesser variants, and predicting with all four."""
 
 from __future__ import annotations
 
@@ -7,17 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from au_pipeline.corpora.summary import CorpusSummary
 from au_pipeline.errors import UserError
-from au_pipeline.evaluation.folds import Fold
 from au_pipeline.methods.dpattnet.settings import DpattnetSettings
 from au_pipeline.pipelines.dpattnet import result_nodes, training_nodes
 from au_pipeline.pipelines.dpattnet.pipeline import TRAINED
-from au_pipeline.pipelines.shared import scoring
-from au_pipeline.pipelines.shared.variants import score_variants
+from au_pipeline.pipelines.shared.by_fold import FoldFrames, Trainings
+from au_pipeline.pipelines.shared.variants import Ablation, Variant
 from au_pipeline.reporting.attention_sheet import FaceLayout, attention_sheet
-from au_pipeline.reporting.score_tables import au_variant_columns, variant_column
-from au_pipeline.training.trained import Trained
+from au_pipeline.reporting.score_tables import variant_column
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -51,7 +48,7 @@ def check_settings(settings: DpattnetSettings, start: Path | None) -> None:
         )
 
 
-def train_row(row: Row, method: Dpattnet, clips: dict[str, pd.DataFrame]) -> dict[str, Trained]:
+def train_row(row: Row, method: Dpattnet, clips: FoldFrames) -> Trainings:
     return training_nodes.train(method.changed(**row.changes), clips, {})
 
 
@@ -60,29 +57,19 @@ def measure_softmax(method: Dpattnet, *inputs: Any) -> result_nodes.Attention:
 
 
 def predict_rows(
-    method: Dpattnet, frames: pd.DataFrame, crops: pd.DataFrame, **rows: dict[str, Trained]
-) -> dict[str, pd.DataFrame]:
-    return {row: result_nodes.predict(method.changed(**ROWS[row].changes), rows[row], frames, crops) for row in ROWS}
-
-
-def score_rows(
-    probabilities: dict[str, pd.DataFrame],
-    softmax: result_nodes.Attention,
-    fold_frames: dict[str, pd.DataFrame],
-    labels: pd.DataFrame,
-    folds: dict[str, Fold],
-    corpus: CorpusSummary,
+    method: Dpattnet,
+    frames: pd.DataFrame,
+    crops: pd.DataFrame,
     findings: dict[str, Any],
-    seed: int,
-) -> tuple[dict[str, Any], pd.DataFrame]:
-    """The full method's metrics and predictions, with every row's scores under ``variants``."""
-    titles = {name: row.title for name, row in ROWS.items()}
-    variants, pooled = score_variants(probabilities, titles, fold_frames, labels, folds, seed)
-    for row, variant in variants.items():
-        variant["mean"]["paper_f1"] = ROWS[row].paper_f1
-    metrics = scoring.score(pooled["full"], folds, corpus, findings, seed)
-    columns = [*au_variant_columns(metrics["mean"]), variant_column("Paper's F1", "paper_f1")]
-    return metrics | {"variants": variants, "variant_columns": columns, "softmax_attention": softmax}, pooled["full"]
+    softmax_attention: result_nodes.Attention,
+    **rows: Trainings,
+) -> Ablation:
+    variants = {}
+    for name, row in ROWS.items():
+        probabilities = result_nodes.predict(method.changed(**row.changes), rows[name], frames, crops)
+        variants[name] = Variant(row.title, probabilities, {"paper_f1": row.paper_f1})
+    findings = findings | {"softmax_attention": softmax_attention}
+    return Ablation(variants, findings, [variant_column("Paper's F1", "paper_f1")])
 
 
 def write_report(metrics: dict[str, Any], layout: FaceLayout) -> str:

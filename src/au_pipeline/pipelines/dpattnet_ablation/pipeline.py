@@ -7,11 +7,12 @@ from kedro.pipeline import Node, Pipeline
 from au_pipeline.pipelines.dpattnet.pipeline import CLIPS, CROPS, METHOD, create_training
 from au_pipeline.pipelines.dpattnet_ablation import nodes
 from au_pipeline.pipelines.shared.pipeline import frames_to_score_node
+from au_pipeline.pipelines.shared.variants import scoring_node
 
 
 def create_pipeline() -> Pipeline:
     rows = {name: row.dataset for name, row in nodes.ROWS.items()}
-    protocol = ["fold_frames", "labels", "folds", "corpus_summary", "dpattnet_findings", "params:seed"]
+    findings = {"findings": "dpattnet_findings", "softmax_attention": "softmax_attention"}
     trainings = [
         Node(
             update_wrapper(partial(nodes.train_row, row), nodes.train_row),
@@ -35,16 +36,11 @@ def create_pipeline() -> Pipeline:
             ),
             Node(
                 nodes.predict_rows,
-                {"method": METHOD, "frames": "frames_to_score", "crops": CROPS, **rows},
-                "patch_probabilities_by_row",
+                {"method": METHOD, "frames": "frames_to_score", "crops": CROPS, **findings, **rows},
+                "dpattnet_variants",
                 name="predict_with_four_variants",
             ),
-            Node(
-                nodes.score_rows,
-                ["patch_probabilities_by_row", "softmax_attention", *protocol],
-                ["dpattnet_ablation_metrics", "dpattnet_ablation_predictions"],
-                name="score_four_variants",
-            ),
+            scoring_node("dpattnet"),
             Node(
                 nodes.write_report,
                 ["dpattnet_ablation_metrics", "face_layout"],

@@ -15,8 +15,8 @@ from au_pipeline.facs import au_columns
 from au_pipeline.methods.cjcrf.constraint import au_rates, learn_prior
 from au_pipeline.methods.cjcrf.method import examples, train_and_validation
 from au_pipeline.pipelines.cjcrf.landmark_frames import coded_with_shapes
-from au_pipeline.pipelines.cjcrf.training_nodes import FoldFrames
 from au_pipeline.pipelines.fusion.finished_runs import FinishedRun
+from au_pipeline.pipelines.shared.by_fold import FoldFrames
 from au_pipeline.pipelines.shared.prediction import probability_table
 from au_pipeline.pipelines.shared.recutting import mesh_landmarks
 from au_pipeline.pipelines.shared.scoring import tune_thresholds

@@ -11,12 +11,12 @@ from au_pipeline.evaluation.metrics import score_predictions
 from au_pipeline.evaluation.out_of_fold import pool_predictions
 from au_pipeline.evaluation.paired import GAIN, f1_gain
 from au_pipeline.facs import au_columns
-from au_pipeline.pipelines.cjcrf.training_nodes import FoldFrames
 from au_pipeline.pipelines.fusion.finished_runs import FinishedRun
 from au_pipeline.pipelines.fusion.fitting_nodes import Weights, set_thresholds
 from au_pipeline.pipelines.shared.bundling import Export
-from au_pipeline.pipelines.shared.variants import score_variants
-from au_pipeline.reporting.score_tables import au_variant_columns, variant_column
+from au_pipeline.pipelines.shared.by_fold import FoldFrames
+from au_pipeline.pipelines.shared.variants import pool_variant
+from au_pipeline.reporting.score_tables import first_variant_columns, variant_column
 from au_pipeline.shape.fusion import Panel
 
 
@@ -46,9 +46,12 @@ def compare_with_parts(
     seed: int,
 ) -> dict[str, Any]:
     """The findings. Each row has the thresholds that it has in its own run, and how far the whole is above it."""
-    variants, pooled = score_variants(parts, {name: name for name in parts}, fold_frames, labels, folds, seed)
+    pooled = {name: pool_variant(table, fold_frames, labels, folds) for name, table in parts.items()}
     pooled["without_prior"] = pool_predictions(without_prior, set_thresholds(without_prior, fold_frames), labels, folds)
-    variants["without_prior"] = {"title": "Without the prior", **score_predictions(pooled["without_prior"], seed)}
+    titles = {name: name for name in parts} | {"without_prior": "Without the prior"}
+    variants: dict[str, Any] = {
+        name: {"title": titles[name], **score_predictions(pooled[name], seed)} for name in pooled
+    }
     for name, variant in variants.items():
         variant["mean"] |= f1_gain(fused, pooled[name], seed)
     whole = score_predictions(fused, seed)
@@ -60,7 +63,7 @@ def compare_with_parts(
         "best_part": best,
         "weights": {fold: _by_au(one, [*parts, "prior", "bias"], au_columns(labels)) for fold, one in weights.items()},
         "variants": variants | {"fusion": {"title": "Fusion", **whole, "mean": whole["mean"] | {GAIN: None}}},
-        "variant_columns": [*au_variant_columns(whole["mean"]), variant_column("Fusion's F1 over it", GAIN)],
+        "variant_columns": [*first_variant_columns(whole["mean"]), variant_column("Fusion's F1 over it", GAIN)],
         "notes": [f"The parts are the runs {', '.join(map(str, runs.values()))}.", *_warnings(gain[GAIN], best)],
     }
 

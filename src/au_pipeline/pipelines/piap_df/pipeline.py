@@ -6,7 +6,7 @@ from au_pipeline.pipelines.piap_df import report_nodes, result_nodes, training_n
 from au_pipeline.pipelines.shared import pipeline as shared
 from au_pipeline.pipelines.shared.prediction import require_aus
 
-METHOD = "networks_and_device"
+METHOD = "piap_df_method"
 AIDS = [METHOD, "fold_frames", "refined_pi_generator", "identity_encoder"]
 
 

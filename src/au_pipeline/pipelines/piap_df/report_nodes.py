@@ -9,7 +9,8 @@ import pandas as pd
 from scipy.special import expit
 
 from au_pipeline.facs import au_columns, aus_in
-from au_pipeline.pipelines.piap_df.training_nodes import FoldFrames, Trainings, with_landmarks
+from au_pipeline.pipelines.piap_df.training_nodes import with_landmarks
+from au_pipeline.pipelines.shared.by_fold import FoldFrames, Trainings
 from au_pipeline.reporting.map_sheet import MapExamples
 
 if TYPE_CHECKING:
@@ -62,7 +63,7 @@ def write_report(
     students: Trainings,
 ) -> tuple[str, str]:
     """report.html, which never shows a real face, and faces.html, which stays on this machine."""
-    from au_pipeline.reporting.pages import faces_page, method_page
+    from au_pipeline.reporting.piap_pages import piap_pages
 
     stages = {
         "Stage 1: PI generator": generators,
@@ -73,4 +74,4 @@ def write_report(
     title = "PIAP"
     if students != encoders:
         title, stages["DF: student"] = "PIAP-DF", students
-    return method_page(title, metrics, stages, examples), faces_page(title, examples)
+    return piap_pages(title, metrics, stages, examples)

@@ -12,9 +12,11 @@ from au_pipeline.corpora.summary import CorpusSummary
 from au_pipeline.crops.recipe import CropRecipe
 from au_pipeline.facs import au_column, au_columns
 from au_pipeline.pipelines.parameters import RENDERED, TABLE
-from au_pipeline.pipelines.piap_df.training_nodes import BEFORE_FEEDBACK, WEIGHTS, FoldFrames, Trainings
+from au_pipeline.pipelines.piap_df.training_nodes import BEFORE_FEEDBACK, WEIGHTS
 from au_pipeline.pipelines.shared.bundling import Export
+from au_pipeline.pipelines.shared.by_fold import FoldFrames, Trainings
 from au_pipeline.pipelines.shared.prediction import each_fold, probability_table
+from au_pipeline.pipelines.shared.starting import corpora_seen
 from au_pipeline.preparation.people import CORPUS, IDENTITY, LANDMARKS, UNLABELLED, VERIFICATION
 from au_pipeline.progress import track
 
@@ -94,9 +96,8 @@ def _verify_pairs(method: PiapDf, pictures: pd.DataFrame, identity: Trainings) -
 def _start_notes(starts: dict[str, Start], aus: list[str]) -> list[str]:
     if not starts:
         return []
-    corpora = sorted({person.partition("/")[0] for start in starts.values() for person in start.trained.people_seen})
     head = "its head" if starts["0"].trained.outputs == aus else "a new head"
-    return [f"Stage 3 started from an earlier run, with {head}. That run had seen people of: {', '.join(corpora)}."]
+    return [f"Stage 3 started from an earlier run, with {head}. That run had seen people of: {corpora_seen(starts)}."]
 
 
 def _whose(source: str) -> str:

@@ -14,6 +14,7 @@ from au_pipeline.evaluation.folds import Fold
 from au_pipeline.facs import aus_in
 from au_pipeline.methods.piap_df.settings import PiapSettings
 from au_pipeline.pipelines.parameters import CorpusSettings
+from au_pipeline.pipelines.shared.by_fold import FoldFrames, Trainings
 from au_pipeline.pipelines.shared.starting import choose_starts
 from au_pipeline.preparation.people import IDENTITY, LANDMARKS, UNLABELLED
 from au_pipeline.progress import console
@@ -24,8 +25,6 @@ if TYPE_CHECKING:
     from au_pipeline.methods.piap_df.method import PiapDf
     from au_pipeline.training.starts import Start
 
-FoldFrames = dict[str, pd.DataFrame]
-Trainings = dict[str, Trained]
 
 # In each fold's bundle: the final weights, and those of stage 3.
 WEIGHTS, BEFORE_FEEDBACK = "weights.safetensors", "before_feedback.safetensors"

@@ -1,4 +1,4 @@
-"""Training the rows that PIAP-DF itself does not pass through, and scoring all seven alike."""
+"""Training the rows that PIAP-DF itself does not pass through, and predicting with all seven."""
 
 from __future__ import annotations
 
@@ -7,15 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from au_pipeline.corpora.summary import CorpusSummary
-from au_pipeline.evaluation.folds import Fold
 from au_pipeline.evaluation.metrics import mean_over_people
 from au_pipeline.pipelines.piap_df import training_nodes
-from au_pipeline.pipelines.piap_df.training_nodes import FoldFrames, Trainings
-from au_pipeline.pipelines.shared import scoring
+from au_pipeline.pipelines.shared.by_fold import Trainings
 from au_pipeline.pipelines.shared.prediction import each_fold, probability_table
-from au_pipeline.pipelines.shared.variants import score_variants
-from au_pipeline.reporting.score_tables import au_variant_columns, variant_column
+from au_pipeline.pipelines.shared.variants import Ablation, Variant
+from au_pipeline.reporting.score_tables import variant_column
 
 if TYPE_CHECKING:
     from au_pipeline.methods.piap_df.method import PiapDf
@@ -58,12 +55,12 @@ def train_plain_student(method: PiapDf, *inputs: Any) -> Trainings:
 
 
 def predict_and_probe(
-    method: PiapDf, frames: pd.DataFrame, identity: Trainings, **rows: Trainings
-) -> tuple[dict[str, pd.DataFrame], dict[str, pd.DataFrame]]:
+    method: PiapDf, frames: pd.DataFrame, identity: Trainings, findings: dict[str, Any], **rows: Trainings
+) -> Ablation:
     """Each row's probabilities, and how much its AU vectors say about who each test person is."""
     from au_pipeline.evaluation.identity import probe_identity
 
-    probabilities, probes = {}, {}
+    variants = {}
     for row, trainings in rows.items():
         if row in ("df", "piap_df") and not method.settings.use_feedback:
             continue
@@ -75,35 +72,14 @@ def predict_and_probe(
             tables.append(probability_table(part, values, trained.outputs))
             identities = method.identity_vectors(part, identity[part["fold"].iloc[0]]).astype("float32")
             named.append(probe_identity(vectors[is_test], identities[is_test], part["subject"].to_numpy()[is_test]))
-        probabilities[row], probes[row] = pd.concat(tables, ignore_index=True), pd.concat(named)
-    return probabilities, probes
-
-
-def score_rows(
-    probabilities: dict[str, pd.DataFrame],
-    probes: dict[str, pd.DataFrame],
-    fold_frames: FoldFrames,
-    labels: pd.DataFrame,
-    folds: dict[str, Fold],
-    corpus: CorpusSummary,
-    findings: dict[str, Any],
-    seed: int,
-) -> tuple[dict[str, Any], pd.DataFrame]:
-    """The full method's metrics and predictions, with every row's scores under ``variants``."""
-    titles = {name: row.title for name, row in ROWS.items()}
-    variants, pooled = score_variants(probabilities, titles, fold_frames, labels, folds, seed)
-    for row, variant in variants.items():
-        variant["mean"] |= mean_over_people(probes[row], seed) | {"paper_f1": ROWS[row].paper_f1}
-    full = pooled.get("piap_df", pooled["piap"])
-    mean = variants["piap"]["mean"]
+        mean = mean_over_people(pd.concat(named), method.trainer.seed) | {"paper_f1": ROWS[row].paper_f1}
+        variants[row] = Variant(ROWS[row].title, pd.concat(tables, ignore_index=True), mean)
     columns = [
-        *au_variant_columns(mean),
-        variant_column("Identity probe", "identity_probe", mean["identity_chance"]),
+        variant_column("Identity probe", "identity_probe", variants["piap"].mean["identity_chance"]),
         variant_column("Identity cosine", "identity_cosine"),
         variant_column("Paper's F1", "paper_f1"),
     ]
-    metrics = scoring.score(full, folds, corpus, findings, seed)
-    return metrics | {"variants": variants, "variant_columns": columns}, full
+    return Ablation(variants, findings, columns)
 
 
 def write_report(metrics: dict[str, Any]) -> str:

@@ -5,13 +5,18 @@ from kedro.pipeline import Node, Pipeline
 from au_pipeline.pipelines.piap_df.pipeline import AIDS, METHOD, create_training
 from au_pipeline.pipelines.piap_df_ablation import nodes
 from au_pipeline.pipelines.shared.pipeline import frames_to_score_node
+from au_pipeline.pipelines.shared.variants import scoring_node
 
 
 def create_pipeline() -> Pipeline:
     rows = {name: row.dataset for name, row in nodes.ROWS.items()}
     started = [*AIDS, "earlier_weights"]
-    outputs = ["probabilities_by_row", "identity_probes"]
-    protocol = ["fold_frames", "labels", "folds", "corpus_summary", "piap_df_findings", "params:seed"]
+    inputs = {
+        "method": METHOD,
+        "frames": "frames_to_score",
+        "identity": "identity_encoder",
+        "findings": "piap_df_findings",
+    }
     return create_training() + Pipeline(
         [
             Node(nodes.train_plain, started, "plain_encoder", name="train_encoder_alone"),
@@ -24,18 +29,8 @@ def create_pipeline() -> Pipeline:
                 name="train_with_DF_alone",
             ),
             frames_to_score_node(),
-            Node(
-                nodes.predict_and_probe,
-                {"method": METHOD, "frames": "frames_to_score", "identity": "identity_encoder", **rows},
-                outputs,
-                name="predict_and_probe_identity",
-            ),
-            Node(
-                nodes.score_rows,
-                [*outputs, *protocol],
-                ["piap_df_ablation_metrics", "piap_df_ablation_predictions"],
-                name="score_seven_rows",
-            ),
+            Node(nodes.predict_and_probe, inputs | rows, "piap_df_variants", name="predict_and_probe_identity"),
+            scoring_node("piap_df"),
             Node(
                 nodes.write_report,
                 "piap_df_ablation_metrics",

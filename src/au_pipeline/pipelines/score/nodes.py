@@ -21,7 +21,7 @@ from au_pipeline.parallel import usable_cores
 from au_pipeline.pipelines.parameters import CorpusSettings
 from au_pipeline.pipelines.score.stored_views import Stored, stored_views
 from au_pipeline.pipelines.shared import scoring
-from au_pipeline.pipelines.shared.prediction import class_table, frames_to_score, probability_table
+from au_pipeline.pipelines.shared.prediction import class_table, probability_table
 from au_pipeline.pipelines.shared.recutting import recut_corpus
 from au_pipeline.preparation.people import person_name
 from au_pipeline.preparation.shards import PreparationSettings
@@ -30,7 +30,6 @@ from au_pipeline.progress import track
 View = TypeVar("View")
 
 _CROPS_AT_ONCE = 64
-_UNUSED_CROPS = CropRecipe(32, 0.0)  # finding faces always cuts some
 
 
 def choose_view(folder: Path | None, labels: pd.DataFrame, for_aus: View, for_expressions: View) -> View:
@@ -42,10 +41,8 @@ def choose_view(folder: Path | None, labels: pd.DataFrame, for_aus: View, for_ex
     return for_expressions if class_columns(manifest.outputs) and not share_aus else for_aus
 
 
-def check_model(
-    folder: Path, labels: pd.DataFrame, settings: FoldSettings, corpus: CorpusSettings
-) -> tuple[CropRecipe, dict[str, Fold]]:
-    """The recipe of the first crops to cut, and one fold that tests the corpus's fixed test people or else everyone."""
+def check_model(folder: Path, labels: pd.DataFrame, settings: FoldSettings, corpus: CorpusSettings) -> dict[str, Fold]:
+    """One fold that tests the corpus's fixed test people or else everyone."""
     manifest = read_manifest(folder)
     if not set(manifest.outputs) & set(_coded(labels)):
         raise UserError(
@@ -56,10 +53,7 @@ def check_model(
     tested = sorted({subject for group in groups for subject in group})
     remedy = "Score it on other people, such as some of this corpus's named in folds.test_people."
     refuse_seen_people(manifest.people_seen, [str(person_name(corpus.people, name)) for name in tested], remedy)
-    recipes = [entry.recipe for part in manifest.parts for entry in part.inputs if entry.recipe]
-    return next((recipe for recipe in recipes if recipe.alignment == "similarity"), _UNUSED_CROPS), {
-        "0": Fold([], [], tested)
-    }
+    return {"0": Fold([], [], tested)}
 
 
 def _coded(labels: pd.DataFrame) -> list[str]:
@@ -69,32 +63,35 @@ def _coded(labels: pd.DataFrame) -> list[str]:
 
 def cut_for_bundle(
     folder: Path,
-    first: CropRecipe,
+    frames: pd.DataFrame,
+    prepared: CropRecipe,
     crops: pd.DataFrame,
     aligned: pd.DataFrame,
     preparation: PreparationSettings,
     shards: Path,
     recut: Path,
-) -> dict[CropRecipe, Stored]:
-    """Crops by each of the bundle's recipes. Those of a part with a memory are always cut anew, for their times."""
-    stores = {first: Stored(crops.merge(aligned[["video", "frame", "alignments"]]), shards)}
-    parts = read_manifest(folder).parts
-    further = {e.recipe for part in parts for e in part.inputs if e.recipe and (e.recipe != first or part.memory)}
-    return stores | {
-        one: Stored(recut_corpus(aligned, crops, one, preparation, shards, recut), recut) for one in further
-    }
+) -> tuple[pd.DataFrame, dict[CropRecipe, Stored]]:
+    """The frames to show the bundle, and their crops by each of its recipes."""
+    if frames.empty:
+        raise UserError("No face was found in any coded frame to be scored. Look at them with `au-pipeline check`.")
+    parts, crops = read_manifest(folder).parts, crops[crops["video"].isin(frames["video"])]
+    recipes = {entry.recipe for part in parts for entry in part.inputs if entry.recipe}
+
+    def cut(recipe: CropRecipe) -> Stored:
+        return Stored(recut_corpus(aligned, crops, recipe, preparation, shards, recut), recut)
+
+    if any(part.memory for part in parts):  # uncoded frames fill its clips, and only new crops come with their times
+        stores = {recipe: cut(recipe) for recipe in recipes}
+        return next(iter(stores.values())).frames.assign(fold="0", part="test"), stores
+    ready = Stored(crops.merge(aligned[["video", "frame", "alignments"]]), shards)
+    return frames, {recipe: ready if recipe == prepared else cut(recipe) for recipe in recipes}
 
 
 def predict(
-    folder: Path, stores: dict[CropRecipe, Stored], crops: pd.DataFrame, labels: pd.DataFrame, folds: dict[str, Fold]
+    folder: Path, frames: pd.DataFrame, stores: dict[CropRecipe, Stored], labels: pd.DataFrame, folds: dict[str, Fold]
 ) -> pd.DataFrame:
     """The predictions of expressions, or of the AUs that both the model and the corpus have."""
-    model, frames = Model(folder, usable_cores()), frames_to_score(crops, labels, folds)
-    if frames.empty:
-        raise UserError("No face was found in any coded frame to be scored. Look at them with `au-pipeline check`.")
-    if any(part.memory for part in model.manifest.parts):  # uncoded frames fill its clips
-        timed = next(stored.frames for stored in stores.values() if "seconds" in stored.frames)
-        frames = timed[timed["video"].isin(frames["video"])].assign(fold="0", part="test")
+    model = Model(folder, usable_cores())
     views, count = stored_views(frames, stores), -(-len(frames) // _CROPS_AT_ONCE)
     values = [model.predict(list(islice(views, _CROPS_AT_ONCE))) for _ in track(range(count), "Batches", count)]
     probabilities = probability_table(frames, np.concatenate(values), model.manifest.outputs)
@@ -130,6 +127,7 @@ def score(
 
 def write_report(metrics: dict[str, Any]) -> str:
     from au_pipeline.reporting.expression_pages import expression_page
-    from au_pipeline.reporting.pages import score_page
+    from au_pipeline.reporting.pages import au_page
 
-    return (expression_page if "per_class" in metrics else score_page)("An existing model on another corpus", metrics)
+    title = "An existing model on another corpus"
+    return expression_page(title, metrics) if "per_class" in metrics else au_page(title, metrics, "score.html")

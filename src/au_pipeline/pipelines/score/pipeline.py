@@ -4,10 +4,12 @@ from kedro.pipeline import Node, Pipeline
 
 from au_pipeline.pipelines.prepare.pipeline import create_cropping
 from au_pipeline.pipelines.score import nodes
+from au_pipeline.pipelines.shared.prediction import frames_to_score
 
 
 def create_pipeline() -> Pipeline:
-    model, recipe, tested, labels = "params:model", "bundle_recipe", "people_to_score", "labels_to_score"
+    model, recipe, tested, labels = "params:model", "params:crops", "people_to_score", "labels_to_score"
+    shards = ["params:preparation", "shard_folder", "recut_folder"]
     return create_cropping("corpus_files", recipe) + Pipeline(
         [
             Node(
@@ -22,18 +24,19 @@ def create_pipeline() -> Pipeline:
             Node(
                 nodes.check_model,
                 [model, labels, "params:folds", "params:corpus"],
-                [recipe, tested],
+                tested,
                 name="check_model_has_not_seen_them",
             ),
+            Node(frames_to_score, ["all_crops", labels, tested], "coded_frames", name="list_coded_frames"),
             Node(
                 nodes.cut_for_bundle,
-                [model, recipe, "all_crops", "aligned_faces", "params:preparation", "shard_folder", "recut_folder"],
-                "bundle_crops",
+                [model, "coded_frames", recipe, "all_crops", "aligned_faces", *shards],
+                ["frames_to_show", "bundle_crops"],
                 name="cut_crops_for_bundle",
             ),
             Node(
                 nodes.predict,
-                [model, "bundle_crops", "all_crops", labels, tested],
+                [model, "frames_to_show", "bundle_crops", labels, tested],
                 "score_predictions",
                 name="predict_with_bundle",
             ),

@@ -25,12 +25,13 @@ class Stored:
 
 def stored_views(frames: pd.DataFrame, stores: Mapping[CropRecipe, Stored]) -> Iterator[FaceView]:
     """A view of each frame. Only parts with a memory need the frames' ``seconds``, and them in order."""
-    cuts, landmarks = {}, np.empty((0, 68, 2))
+    cuts = {}
     for recipe, stored in stores.items():
         rows = frames[["video", "frame"]].merge(stored.frames, how="left", validate="1:1")
-        landmarks, alignments = read_alignments(rows, stored.folder)
-        landmarks = to_crop(landmarks, np.array([cv2.invertAffineTransform(one) for one in alignments]))
+        in_crops, alignments = read_alignments(rows, stored.folder)
         cuts[recipe] = map(Cut, CropStore(stored.folder).each(rows), alignments)
+    # Every recipe has the same landmarks in the picture, so the last one's serve.
+    landmarks = to_crop(in_crops, np.array([cv2.invertAffineTransform(one) for one in alignments]))
     past: Past = {}
     times = frames.get("seconds", np.zeros(len(frames)))
     for points, seconds, is_new in zip(landmarks, times, opens_track(frames), strict=True):

@@ -7,6 +7,7 @@ import pandas as pd
 
 from au_pipeline.bundle.manifest import Bundle, Manifest, Part
 from au_pipeline.evaluation.folds import REFIT
+from au_pipeline.pipelines.shared.by_fold import FoldFrames
 from au_pipeline.pipelines.shared.scoring import validation_rows
 
 
@@ -26,18 +27,19 @@ class Export:
 
 def make_bundles(
     exports: dict[str, Export],
-    thresholds: dict[str, dict[str, float]],
     metrics: dict[str, Any],
     probabilities: pd.DataFrame,
-    fold_frames: dict[str, pd.DataFrame],
+    fold_frames: FoldFrames,
+    thresholds: dict[str, dict[str, float]] | None = None,
 ) -> tuple[dict[str, Bundle], Bundle]:
     """Each fold's bundle with its weights and validation predictions, and the bare bundle to use."""
     bundles = {}
     for fold, export in exports.items():
+        by_au = thresholds[fold] if thresholds else {}  # classes have none
         manifest = Manifest(
             method=export.method,
-            outputs=[*thresholds[fold], *export.further_outputs],
-            thresholds=thresholds[fold],
+            outputs=[*by_au, *export.further_outputs],
+            thresholds=by_au,
             parts=export.parts,
             corpus=metrics["corpus"]["name"],
             rendered=metrics["corpus"]["rendered"],

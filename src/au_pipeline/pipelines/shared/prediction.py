@@ -10,6 +10,7 @@ from au_pipeline.errors import UserError
 from au_pipeline.evaluation.folds import Fold, refuse_seen_people
 from au_pipeline.evaluation.out_of_fold import KEYS, PROBABILITY
 from au_pipeline.facs import au_columns
+from au_pipeline.pipelines.shared.by_fold import Trainings
 from au_pipeline.preparation.people import CORPUS
 from au_pipeline.progress import track
 from au_pipeline.training.trained import Trained
@@ -47,9 +48,7 @@ def frames_to_score(crops: pd.DataFrame, labels: pd.DataFrame, folds: dict[str, 
     return pd.DataFrame(places, columns=["fold", "part", "subject"]).merge(coded, on="subject")
 
 
-def each_fold(
-    frames: pd.DataFrame, models: dict[str, Trained], title: str = "Folds"
-) -> Iterator[tuple[Trained, pd.DataFrame]]:
+def each_fold(frames: pd.DataFrame, models: Trainings, title: str = "Folds") -> Iterator[tuple[Trained, pd.DataFrame]]:
     """Each fold's model with its rows of ``frames``, once it is certain that it never saw their test people."""
     for fold, trained in track(models.items(), title, len(models)):
         rows = frames[frames["fold"] == fold]

@@ -14,6 +14,7 @@ from au_pipeline.evaluation.metrics import score_groups, score_predictions
 from au_pipeline.evaluation.out_of_fold import KEYS, TRUE_EXPRESSION
 from au_pipeline.evaluation.thresholds import tune_threshold
 from au_pipeline.facs import au_columns
+from au_pipeline.pipelines.shared.by_fold import FoldFrames
 
 
 def validation_rows(probabilities: pd.DataFrame, fold: str, frames: pd.DataFrame) -> pd.DataFrame:
@@ -28,7 +29,7 @@ def validation_rows(probabilities: pd.DataFrame, fold: str, frames: pd.DataFrame
 
 def tune_thresholds(
     probabilities: pd.DataFrame,
-    fold_frames: dict[str, pd.DataFrame],
+    fold_frames: FoldFrames,
     rule: Callable[[np.ndarray, np.ndarray], float] = tune_threshold,
 ) -> dict[str, dict[str, float]]:
     thresholds = {}
@@ -78,7 +79,9 @@ def _corpus_notes(corpus: CorpusSummary, without_face: int, of_classes: bool) ->
     return [note for note, applies in notes.items() if applies] + corpus.warnings
 
 
-def headline(metrics: dict[str, Any]) -> dict[str, float]:
-    """The few figures that `dvc metrics show` has room for."""
-    means = {name: value for name, value in metrics["mean"].items() if isinstance(value, float)}
-    return {f"{name}_rendered" if metrics["corpus"]["rendered"] else name: value for name, value in means.items()}
+def headline(metrics: dict[str, Any]) -> tuple[dict[str, float], pd.DataFrame]:
+    """The few figures that `dvc metrics show` has room for, and each AU's F1 or class's recall for `dvc plots show`."""
+    suffix = "_rendered" * metrics["corpus"]["rendered"]
+    means = {name + suffix: value for name, value in metrics["mean"].items() if isinstance(value, float)}
+    labels, score = (metrics["per_class"], "recall") if "per_class" in metrics else (metrics["per_au"], "f1")
+    return means, pd.DataFrame({"label": list(labels), score: [scores[score] for scores in labels.values()]})

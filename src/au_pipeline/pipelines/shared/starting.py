@@ -36,3 +36,9 @@ def choose_starts(run: Path, weights: str, folds: dict[str, Fold], whose: str) -
             )
         starts[name] = candidates[seen.index(set())]
     return starts
+
+
+def corpora_seen(starts: dict[str, Start]) -> str:
+    """Whose people the earlier run had seen, for a report's notes."""
+    people = {person for start in starts.values() for person in start.trained.people_seen}
+    return ", ".join(sorted({person.partition("/")[0] for person in people}))

@@ -3,10 +3,9 @@
 import pandas as pd
 
 from au_pipeline.methods.tgan_affc.settings import TganSettings
+from au_pipeline.pipelines.shared.by_fold import FoldFrames
 from au_pipeline.pipelines.shared.prediction import require_expressions
 from au_pipeline.preparation.people import IDENTITY
-
-FoldFrames = dict[str, pd.DataFrame]
 
 
 def by_fold_unit(frames: pd.DataFrame, settings: TganSettings) -> pd.DataFrame:

@@ -2,12 +2,12 @@
 
 from kedro.pipeline import Node, Pipeline
 
-from au_pipeline.evaluation.out_of_fold import pool_expressions
 from au_pipeline.pipelines.prepare.fold_nodes import assign_folds, hide_test_people
-from au_pipeline.pipelines.shared import prediction, scoring
+from au_pipeline.pipelines.shared import prediction
+from au_pipeline.pipelines.shared.pipeline import create_expression_pipeline
 from au_pipeline.pipelines.tgan_affc import fold_nodes, result_nodes, training_nodes, transfer_nodes
 
-METHOD, SETTINGS = "networks_and_device", "params:tgan_affc"
+METHOD, SETTINGS = "tgan_affc_method", "params:tgan_affc"
 LABELS, FOLD_FRAMES, TO_SCORE = "checked_expressions", "expression_fold_frames", "expression_frames_to_score"
 TRAINING = [METHOD, FOLD_FRAMES, "identity_faces", "earlier_weights"]
 
@@ -53,65 +53,55 @@ def create_protocol(folds: str) -> Pipeline:
 
 def create_pipeline() -> Pipeline:
     folds, gans, sources = "expression_folds", "tgan_generator", ["expressions_to_transfer", "people_to_paint"]
-    probabilities, predictions, metrics = (f"tgan_affc_{name}" for name in ("probabilities", "predictions", "metrics"))
-    return create_protocol(folds) + Pipeline(
-        [
-            Node(training_nodes.train_gans, TRAINING, gans, name="train_GAN_and_AFFC"),
-            Node(
-                result_nodes.predict_and_probe,
-                [METHOD, gans, TO_SCORE],
-                [probabilities, "identity_in_code"],
-                name="predict_expressions_and_probe_identity",
-            ),
-            Node(pool_expressions, [probabilities, LABELS, folds], predictions, name="pool_test_expressions"),
-            Node(
-                transfer_nodes.gather_sources,
-                [METHOD, TO_SCORE, LABELS, "identity_faces"],
-                sources,
-                name="choose_pictures_to_transfer",
-            ),
-            Node(
-                transfer_nodes.judge_transfers,
-                [METHOD, gans, FOLD_FRAMES, *sources],
-                "transfer_scores",
-                name="judge_transfers",
-            ),
-            Node(
-                transfer_nodes.draw_grid,
-                [METHOD, gans, *sources, "expression_summary"],
-                "transfer_grid",
-                name="draw_transfers",
-            ),
-            Node(
-                result_nodes.gather_findings,
-                ["expression_protocol", "identity_in_code", "transfer_scores"],
-                "tgan_affc_findings",
-                name="gather_GAN_findings",
-            ),
-            Node(
-                scoring.score,
-                [predictions, folds, "expression_summary", "tgan_affc_findings", "params:seed"],
-                metrics,
-                name="score_expressions_with_intervals",
-            ),
-            Node(scoring.headline, metrics, "tgan_affc_headline", name="note_headline_accuracy"),
-            Node(
-                result_nodes.export,
-                [METHOD, gans, FOLD_FRAMES, "params:crops"],
-                "tgan_affc_exports",
-                name="export_expression_encoder_to_ONNX",
-            ),
-            Node(
-                result_nodes.make_bundles,
-                ["tgan_affc_exports", metrics, probabilities, FOLD_FRAMES],
-                ["tgan_affc_fold_bundles", "tgan_affc_model"],
-                name="make_expression_bundles",
-            ),
-            Node(
-                result_nodes.write_report,
-                [metrics, gans, "transfer_grid"],
-                ["tgan_affc_report", "tgan_affc_faces_page"],
-                name="write_expression_report",
-            ),
-        ]
+    scoring = create_expression_pipeline("tgan_affc", LABELS, folds, FOLD_FRAMES)
+    return (
+        create_protocol(folds)
+        + scoring
+        + Pipeline(
+            [
+                Node(training_nodes.train_gans, TRAINING, gans, name="train_GAN_and_AFFC"),
+                Node(
+                    result_nodes.predict_and_probe,
+                    [METHOD, gans, TO_SCORE],
+                    ["tgan_affc_probabilities", "identity_in_code"],
+                    name="predict_expressions_and_probe_identity",
+                ),
+                Node(
+                    transfer_nodes.gather_sources,
+                    [METHOD, TO_SCORE, LABELS, "identity_faces"],
+                    sources,
+                    name="choose_pictures_to_transfer",
+                ),
+                Node(
+                    transfer_nodes.judge_transfers,
+                    [METHOD, gans, FOLD_FRAMES, *sources],
+                    "transfer_scores",
+                    name="judge_transfers",
+                ),
+                Node(
+                    transfer_nodes.draw_grid,
+                    [METHOD, gans, *sources, "expression_summary"],
+                    "transfer_grid",
+                    name="draw_transfers",
+                ),
+                Node(
+                    result_nodes.gather_findings,
+                    ["expression_protocol", "identity_in_code", "transfer_scores"],
+                    "tgan_affc_findings",
+                    name="gather_GAN_findings",
+                ),
+                Node(
+                    result_nodes.export,
+                    [METHOD, gans, FOLD_FRAMES, "params:crops"],
+                    "tgan_affc_exports",
+                    name="export_expression_encoder_to_ONNX",
+                ),
+                Node(
+                    result_nodes.write_report,
+                    ["tgan_affc_metrics", gans, "transfer_grid"],
+                    ["tgan_affc_report", "tgan_affc_faces_page"],
+                    name="write_expression_report",
+                ),
+            ]
+        )
     )

@@ -1,4 +1,4 @@
-"""What comes of the trained GANs: probabilities, findings, bundles and the report."""
+"""What comes of the trained GANs: probabilities, findings, ONNX files and the report."""
 
 from __future__ import annotations
 
@@ -8,16 +8,17 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from au_pipeline.bundle.classes import class_column
-from au_pipeline.bundle.manifest import Bundle, Input, Part
+from au_pipeline.bundle.manifest import Input, Part
 from au_pipeline.corpora.frame_table import EXPRESSION
 from au_pipeline.corpora.summary import CorpusSummary
 from au_pipeline.crops.recipe import CropRecipe
 from au_pipeline.evaluation.metrics import mean_over_people
 from au_pipeline.pipelines.parameters import RENDERED, TABLE
-from au_pipeline.pipelines.shared import bundling
+from au_pipeline.pipelines.shared.bundling import Export
+from au_pipeline.pipelines.shared.by_fold import FoldFrames, Trainings
 from au_pipeline.pipelines.shared.prediction import class_table, each_fold
-from au_pipeline.pipelines.tgan_affc.fold_nodes import FoldFrames
-from au_pipeline.pipelines.tgan_affc.training_nodes import WEIGHTS, Trainings
+from au_pipeline.pipelines.shared.starting import corpora_seen
+from au_pipeline.pipelines.tgan_affc.training_nodes import WEIGHTS
 from au_pipeline.preparation.people import IDENTITY
 from au_pipeline.progress import track
 from au_pipeline.training.trained import Trained
@@ -73,8 +74,7 @@ def note_protocol(
         if lacking := sorted({*labels[EXPRESSION]} - {*frames[EXPRESSION][frames["part"] == "train"]}):
             notes.append(f"Fold {fold} has no training picture of {', '.join(lacking)}, so it cannot learn that.")
     if starts:
-        corpora = {person.partition("/")[0] for start in starts.values() for person in start.trained.people_seen}
-        notes.append(f"The GAN started from an earlier run, which had seen people of: {', '.join(sorted(corpora))}.")
+        notes.append(f"The GAN started from an earlier run, which had seen people of: {corpora_seen(starts)}.")
     if not method.settings.folds_by_picture:
         return {"notes": notes}
     leak = (
@@ -88,9 +88,7 @@ def gather_findings(protocol: dict[str, Any], probe: dict[str, Any], transfers: 
     return protocol | {"mean": probe, "transfers": transfers}
 
 
-def export(
-    method: TganAffc, gans: Trainings, fold_frames: FoldFrames, recipe: CropRecipe
-) -> dict[str, bundling.Export]:
+def export(method: TganAffc, gans: Trainings, fold_frames: FoldFrames, recipe: CropRecipe) -> dict[str, Export]:
     """Only the expression encoder and its head are run; the whole GAN's weights are kept for further training."""
     from au_pipeline.training.export import INPUT_NAME, export_on_crops
 
@@ -103,13 +101,8 @@ def export(
             part.file: export_on_crops(method.on_crops(method.load_model(gan)), crops),
             WEIGHTS: method.trainer.weights_file(gan).read_bytes(),
         }
-        exports[fold] = bundling.Export("tgan_affc", [part], files, gan.people_seen, tuple(columns))
+        exports[fold] = Export("tgan_affc", [part], files, gan.people_seen, tuple(columns))
     return exports
-
-
-def make_bundles(exports: dict[str, bundling.Export], *scores: Any) -> tuple[dict[str, Bundle], Bundle]:
-    """Classes have no thresholds."""
-    return bundling.make_bundles(exports, {fold: {} for fold in exports}, *scores)
 
 
 def write_report(metrics: dict[str, Any], gans: Trainings, grid: TransferGrid) -> tuple[str, str]:

@@ -14,17 +14,16 @@ from au_pipeline.errors import UserError
 from au_pipeline.evaluation.folds import Fold
 from au_pipeline.methods.tgan_affc.settings import HeadKind, TganSettings
 from au_pipeline.pipelines.parameters import CorpusSettings
+from au_pipeline.pipelines.shared.by_fold import FoldFrames, Trainings
 from au_pipeline.pipelines.shared.starting import choose_starts
-from au_pipeline.pipelines.tgan_affc.fold_nodes import FoldFrames, by_fold_unit
+from au_pipeline.pipelines.tgan_affc.fold_nodes import by_fold_unit
 from au_pipeline.progress import console
 from au_pipeline.training.settings import TrainerSettings
-from au_pipeline.training.trained import Trained
 
 if TYPE_CHECKING:
     from au_pipeline.methods.tgan_affc.method import TganAffc
     from au_pipeline.training.starts import Start
 
-Trainings = dict[str, Trained]
 
 WEIGHTS = "gan.safetensors"  # in each fold's bundle
 

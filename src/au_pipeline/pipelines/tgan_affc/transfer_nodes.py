@@ -13,8 +13,8 @@ from au_pipeline.corpora.summary import CorpusSummary
 from au_pipeline.errors import UserError
 from au_pipeline.evaluation.out_of_fold import KEYS
 from au_pipeline.pipelines.parameters import RENDERED
-from au_pipeline.pipelines.tgan_affc.fold_nodes import FoldFrames, most_pictured
-from au_pipeline.pipelines.tgan_affc.training_nodes import Trainings
+from au_pipeline.pipelines.shared.by_fold import FoldFrames, Trainings
+from au_pipeline.pipelines.tgan_affc.fold_nodes import most_pictured
 from au_pipeline.preparation.people import IDENTITY
 
 if TYPE_CHECKING:

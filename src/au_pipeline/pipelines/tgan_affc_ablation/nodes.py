@@ -1,4 +1,4 @@
-"""Training the ablation's GANs, and scoring all its rows alike."""
+"""Training the ablation's GANs, and predicting with each of its rows."""
 
 from __future__ import annotations
 
@@ -8,15 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from au_pipeline.corpora.summary import CorpusSummary
 from au_pipeline.evaluation.folds import REFIT, Fold
-from au_pipeline.evaluation.metrics import score_predictions
-from au_pipeline.evaluation.out_of_fold import pool_expressions
 from au_pipeline.methods.tgan_affc.settings import PLAIN_L1, HeadKind, TganSettings
-from au_pipeline.pipelines.shared import scoring
+from au_pipeline.pipelines.shared.by_fold import FoldFrames, Trainings
+from au_pipeline.pipelines.shared.variants import Ablation, Variant
 from au_pipeline.pipelines.tgan_affc import result_nodes, training_nodes
-from au_pipeline.pipelines.tgan_affc.fold_nodes import FoldFrames
-from au_pipeline.pipelines.tgan_affc.training_nodes import Trainings
 from au_pipeline.progress import console
 from au_pipeline.reporting.score_tables import variant_column
 
@@ -26,7 +22,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Variant:
+class Gan:
     """One GAN. ``detached`` heads send it no gradient, so several can share it."""
 
     windows: bool
@@ -45,13 +41,13 @@ class Row:
 
 
 BASE = "cnn_base_encoder"
-VARIANTS = {
-    "l1_detached_generator": Variant(windows=False, detached=True, kinds=("plain",)),
-    "windows_detached_generator": Variant(windows=True, detached=True, kinds=("plain", "ffc", "affc")),
-    "l1_generator": Variant(windows=False, detached=False, kinds=("plain",)),
-    "windows_generator": Variant(windows=True, detached=False, kinds=("plain",)),
-    "ffc_generator": Variant(windows=True, detached=False, kinds=("ffc",)),
-    "affc_generator": Variant(windows=True, detached=False, kinds=("affc",)),
+GANS = {
+    "l1_detached_generator": Gan(windows=False, detached=True, kinds=("plain",)),
+    "windows_detached_generator": Gan(windows=True, detached=True, kinds=("plain", "ffc", "affc")),
+    "l1_generator": Gan(windows=False, detached=False, kinds=("plain",)),
+    "windows_generator": Gan(windows=True, detached=False, kinds=("plain",)),
+    "ffc_generator": Gan(windows=True, detached=False, kinds=("ffc",)),
+    "affc_generator": Gan(windows=True, detached=False, kinds=("affc",)),
 }
 ROWS = {
     "cnn_base": Row("CNN-Base", BASE, None, 0.9268),
@@ -77,58 +73,31 @@ def train_base(method: TganAffc, fold_frames: FoldFrames, starts: dict[str, Star
     }
 
 
-def train_variant(
-    variant: Variant, method: TganAffc, fold_frames: FoldFrames, faces: FoldFrames, starts: dict[str, Start]
+def train_one(
+    gan: Gan, method: TganAffc, fold_frames: FoldFrames, faces: FoldFrames, starts: dict[str, Start]
 ) -> Trainings:
     settings = method.settings
-    if not (variant.detached or settings.head.trains_encoder):
+    if not (gan.detached or settings.head.trains_encoder):
         console.print("  Left out, as tgan_affc.head.trains_encoder is false")
         return {}
-    head = replace(settings.head, kind=variant.kinds[-1], trains_encoder=not variant.detached)
-    changed = method.changed(head=head, window=settings.window if variant.windows else PLAIN_L1)
-    return training_nodes.train_gans(changed, fold_frames, faces, starts, variant.kinds)
+    head = replace(settings.head, kind=gan.kinds[-1], trains_encoder=not gan.detached)
+    changed = method.changed(head=head, window=settings.window if gan.windows else PLAIN_L1)
+    return training_nodes.train_gans(changed, fold_frames, faces, starts, gan.kinds)
 
 
-def predict_rows(
-    method: TganAffc, frames: pd.DataFrame, **trainings: Trainings
-) -> dict[str, tuple[pd.DataFrame, dict[str, Any]]]:
+def predict_rows(method: TganAffc, frames: pd.DataFrame, protocol: dict[str, Any], **trainings: Trainings) -> Ablation:
     """Each row's probabilities and identity probe."""
-    return {
-        name: result_nodes.predict_and_probe(
-            method,
-            trainings[row.dataset],
-            frames,
-            partial(method.load_model, kind=row.kind) if row.kind else method.load_discriminator,
-            row.title,
-        )
-        for name, row in ROWS.items()
-        if trainings[row.dataset]
-    }
-
-
-def score_rows(
-    rows: dict[str, tuple[pd.DataFrame, dict[str, Any]]],
-    labels: pd.DataFrame,
-    folds: dict[str, Fold],
-    corpus: CorpusSummary,
-    protocol: dict[str, Any],
-    seed: int,
-) -> tuple[dict[str, Any], pd.DataFrame]:
-    """The last row's metrics and predictions, with every row's scores under ``variants``."""
     variants = {}
-    for name, (probabilities, probe) in rows.items():
-        pooled = pool_expressions(probabilities, labels, folds)
-        variants[name] = {"title": ROWS[name].title, **score_predictions(pooled, seed)}
-        variants[name]["mean"] |= probe | {"paper_accuracy": ROWS[name].paper_accuracy}
-    metrics = scoring.score(pooled, folds, corpus, protocol | {"mean": probe}, seed)
-    mean = metrics["mean"]
+    for name, row in ROWS.items():
+        if trainings[row.dataset]:
+            load = partial(method.load_model, kind=row.kind) if row.kind else method.load_discriminator
+            table, probe = result_nodes.predict_and_probe(method, trainings[row.dataset], frames, load, row.title)
+            variants[name] = Variant(row.title, table, probe | {"paper_accuracy": row.paper_accuracy})
     columns = [
-        variant_column("Accuracy", "accuracy", mean["baseline_accuracy"]),
-        variant_column("Mean recall", "mean_recall", mean["baseline_mean_recall"]),
-        variant_column("Identity probe", "identity_probe", mean["identity_chance"]),
+        variant_column("Identity probe", "identity_probe", probe["identity_chance"]),
         variant_column("Paper's accuracy on CK+", "paper_accuracy"),
     ]
-    return metrics | {"variants": variants, "variant_columns": columns}, pooled
+    return Ablation(variants, protocol | {"mean": probe}, columns)
 
 
 def write_report(metrics: dict[str, Any]) -> str:

@@ -4,6 +4,7 @@ from functools import partial, update_wrapper
 
 from kedro.pipeline import Node, Pipeline
 
+from au_pipeline.pipelines.shared.variants import scoring_node
 from au_pipeline.pipelines.tgan_affc.pipeline import (
     FOLD_FRAMES,
     LABELS,
@@ -16,14 +17,14 @@ from au_pipeline.pipelines.tgan_affc.pipeline import (
 from au_pipeline.pipelines.tgan_affc_ablation import nodes
 
 
-def _variant_node(dataset: str, variant: nodes.Variant) -> Node:
-    train = update_wrapper(partial(nodes.train_variant, variant), nodes.train_variant)
+def _gan_node(dataset: str, gan: nodes.Gan) -> Node:
+    train = update_wrapper(partial(nodes.train_one, gan), nodes.train_one)
     return Node(train, TRAINING, dataset, name=f"train_GAN_with_{dataset.removesuffix('_generator')}")
 
 
 def create_pipeline() -> Pipeline:
     folds, metrics = "expression_ablation_folds", "tgan_affc_ablation_metrics"
-    trainings = {name: name for name in [nodes.BASE, *nodes.VARIANTS]}
+    trainings = {name: name for name in [nodes.BASE, *nodes.GANS]}
     return create_protocol(folds) + Pipeline(
         [
             Node(nodes.first_folds, ["expression_folds", SETTINGS], folds, name="choose_ablation_folds"),
@@ -33,19 +34,14 @@ def create_pipeline() -> Pipeline:
                 nodes.BASE,
                 name="train_discriminator_alone",
             ),
-            *(_variant_node(dataset, variant) for dataset, variant in nodes.VARIANTS.items()),
+            *(_gan_node(dataset, gan) for dataset, gan in nodes.GANS.items()),
             Node(
                 nodes.predict_rows,
-                {"method": METHOD, "frames": TO_SCORE, **trainings},
-                "expressions_by_row",
+                {"method": METHOD, "frames": TO_SCORE, "protocol": "expression_protocol", **trainings},
+                "tgan_affc_variants",
                 name="predict_and_probe_each_row",
             ),
-            Node(
-                nodes.score_rows,
-                ["expressions_by_row", LABELS, folds, "expression_summary", "expression_protocol", "params:seed"],
-                [metrics, "tgan_affc_ablation_predictions"],
-                name="score_expression_rows",
-            ),
+            scoring_node("tgan_affc", FOLD_FRAMES, LABELS, folds, "expression_summary"),
             Node(nodes.write_report, metrics, "tgan_affc_ablation_report", name="write_expression_ablation_report"),
         ]
     )
