@@ -4,12 +4,29 @@ stages:
     wdir: ../..
     cmd: kedro run --pipeline=piap_df_ablation --env=base --tags=learn
     deps:
-    - src/au_pipeline
+    - src/au_pipeline/allocator.py
+    - src/au_pipeline/assets.py
+    - src/au_pipeline/bounds.py
+    - src/au_pipeline/bundle
+    - src/au_pipeline/corpora
+    - src/au_pipeline/crops
+    - src/au_pipeline/errors.py
+    - src/au_pipeline/evaluation
+    - src/au_pipeline/facs.py
+    - src/au_pipeline/files.py
+    - src/au_pipeline/methods/piap_df
+    - src/au_pipeline/pipelines/parameters.py
+    - src/au_pipeline/pipelines/piap_df
+    - src/au_pipeline/pipelines/piap_df_ablation
+    - src/au_pipeline/pipelines/shared
+    - src/au_pipeline/preparation
+    - src/au_pipeline/progress.py
+    - src/au_pipeline/reporting
+    - src/au_pipeline/shape
+    - src/au_pipeline/tables.py
+    - src/au_pipeline/threads.py
+    - src/au_pipeline/training
     - conf/base/catalog.yml
-    - conf/base/catalog_cjcrf.yml
-    - conf/base/catalog_dpattnet.yml
-    - conf/base/catalog_open_model.yml
-    - conf/base/catalog_tgan_affc.yml
     - conf/base/globals.yml
     - data/05_model_input/demo/default/auxiliary_frames.parquet
     - data/05_model_input/demo/default/corpus_summary.json
@@ -41,12 +58,34 @@ stages:
     wdir: ../..
     cmd: kedro run --pipeline=dpattnet_ablation --env=base --tags=learn
     deps:
-    - src/au_pipeline
+    - src/au_pipeline/allocator.py
+    - src/au_pipeline/assets.py
+    - src/au_pipeline/bounds.py
+    - src/au_pipeline/bundle
+    - src/au_pipeline/cluster.py
+    - src/au_pipeline/corpora
+    - src/au_pipeline/crops
+    - src/au_pipeline/errors.py
+    - src/au_pipeline/evaluation
+    - src/au_pipeline/faces
+    - src/au_pipeline/facs.py
+    - src/au_pipeline/files.py
+    - src/au_pipeline/media
+    - src/au_pipeline/methods/dpattnet
+    - src/au_pipeline/parallel.py
+    - src/au_pipeline/pipelines/dpattnet
+    - src/au_pipeline/pipelines/dpattnet_ablation
+    - src/au_pipeline/pipelines/parameters.py
+    - src/au_pipeline/pipelines/shared
+    - src/au_pipeline/preparation
+    - src/au_pipeline/progress.py
+    - src/au_pipeline/reporting
+    - src/au_pipeline/scratch.py
+    - src/au_pipeline/shape
+    - src/au_pipeline/tables.py
+    - src/au_pipeline/threads.py
+    - src/au_pipeline/training
     - conf/base/catalog.yml
-    - conf/base/catalog_cjcrf.yml
-    - conf/base/catalog_dpattnet.yml
-    - conf/base/catalog_open_model.yml
-    - conf/base/catalog_tgan_affc.yml
     - conf/base/globals.yml
     - data/05_model_input/demo/default/corpus_summary.json
     - data/03_primary/demo/default/crop_store.parquet
@@ -59,8 +98,8 @@ stages:
       - seed
       - start_from
       - corpus
-      - preparation
       - trainer
+      - preparation.raw_limit_gb
     - conf/base/parameters_dpattnet.yml:
       - dpattnet
       - presets.demo.dpattnet
@@ -74,12 +113,32 @@ stages:
     wdir: ../..
     cmd: kedro run --pipeline=cjcrf_ablation --env=base --tags=learn
     deps:
-    - src/au_pipeline
+    - src/au_pipeline/allocator.py
+    - src/au_pipeline/assets.py
+    - src/au_pipeline/bounds.py
+    - src/au_pipeline/bundle
+    - src/au_pipeline/cluster.py
+    - src/au_pipeline/corpora
+    - src/au_pipeline/crops
+    - src/au_pipeline/errors.py
+    - src/au_pipeline/evaluation
+    - src/au_pipeline/faces
+    - src/au_pipeline/facs.py
+    - src/au_pipeline/files.py
+    - src/au_pipeline/media
+    - src/au_pipeline/methods/cjcrf
+    - src/au_pipeline/parallel.py
+    - src/au_pipeline/pipelines/cjcrf
+    - src/au_pipeline/pipelines/cjcrf_ablation
+    - src/au_pipeline/pipelines/shared
+    - src/au_pipeline/preparation
+    - src/au_pipeline/progress.py
+    - src/au_pipeline/reporting
+    - src/au_pipeline/scratch.py
+    - src/au_pipeline/shape
+    - src/au_pipeline/tables.py
+    - src/au_pipeline/training
     - conf/base/catalog.yml
-    - conf/base/catalog_cjcrf.yml
-    - conf/base/catalog_dpattnet.yml
-    - conf/base/catalog_open_model.yml
-    - conf/base/catalog_tgan_affc.yml
     - conf/base/globals.yml
     - data/05_model_input/demo/default/corpus_summary.json
     - data/03_primary/demo/default/crop_store.parquet
@@ -90,7 +149,7 @@ stages:
     - conf/base/parameters.yml:
       - preset
       - seed
-      - preparation
+      - preparation.raw_limit_gb
     - conf/base/parameters_cjcrf.yml:
       - cjcrf
       - presets.demo.cjcrf
@@ -104,12 +163,29 @@ stages:
     wdir: ../..
     cmd: kedro run --pipeline=tgan_affc_ablation --env=base --tags=learn
     deps:
-    - src/au_pipeline
+    - src/au_pipeline/allocator.py
+    - src/au_pipeline/assets.py
+    - src/au_pipeline/bounds.py
+    - src/au_pipeline/bundle
+    - src/au_pipeline/corpora
+    - src/au_pipeline/crops
+    - src/au_pipeline/errors.py
+    - src/au_pipeline/evaluation
+    - src/au_pipeline/facs.py
+    - src/au_pipeline/files.py
+    - src/au_pipeline/methods/tgan_affc
+    - src/au_pipeline/pipelines/parameters.py
+    - src/au_pipeline/pipelines/prepare
+    - src/au_pipeline/pipelines/shared
+    - src/au_pipeline/pipelines/tgan_affc
+    - src/au_pipeline/pipelines/tgan_affc_ablation
+    - src/au_pipeline/preparation
+    - src/au_pipeline/progress.py
+    - src/au_pipeline/reporting
+    - src/au_pipeline/tables.py
+    - src/au_pipeline/threads.py
+    - src/au_pipeline/training
     - conf/base/catalog.yml
-    - conf/base/catalog_cjcrf.yml
-    - conf/base/catalog_dpattnet.yml
-    - conf/base/catalog_open_model.yml
-    - conf/base/catalog_tgan_affc.yml
     - conf/base/globals.yml
     - data/05_model_input/demo/default/auxiliary_frames.parquet
     - data/03_primary/demo/default/expression_crops.parquet

@@ -4,12 +4,32 @@ stages:
     wdir: ../..
     cmd: kedro run --pipeline=open_model --env=open_model --tags=prepare
     deps:
-    - src/au_pipeline
+    - src/au_pipeline/allocator.py
+    - src/au_pipeline/assets.py
+    - src/au_pipeline/bounds.py
+    - src/au_pipeline/bundle
+    - src/au_pipeline/cluster.py
+    - src/au_pipeline/corpora
+    - src/au_pipeline/crops
+    - src/au_pipeline/ensembles/open_model
+    - src/au_pipeline/errors.py
+    - src/au_pipeline/evaluation
+    - src/au_pipeline/faces
+    - src/au_pipeline/facs.py
+    - src/au_pipeline/files.py
+    - src/au_pipeline/media
+    - src/au_pipeline/parallel.py
+    - src/au_pipeline/pipelines/open_model
+    - src/au_pipeline/preparation
+    - src/au_pipeline/progress.py
+    - src/au_pipeline/rendering
+    - src/au_pipeline/scratch.py
+    - src/au_pipeline/shape
+    - src/au_pipeline/tables.py
+    - src/au_pipeline/threads.py
+    - src/au_pipeline/training
     - conf/base/catalog.yml
-    - conf/base/catalog_cjcrf.yml
-    - conf/base/catalog_dpattnet.yml
     - conf/base/catalog_open_model.yml
-    - conf/base/catalog_tgan_affc.yml
     - conf/base/globals.yml
     - conf/open_model/globals.yml
     - data/01_raw/photographs
@@ -19,7 +39,7 @@ stages:
     - conf/base/parameters.yml:
       - preset
       - seed
-      - preparation
+      - preparation.raw_limit_gb
     - conf/base/parameters_open_model.yml:
       - open_model
     outs:
@@ -31,12 +51,32 @@ stages:
     wdir: ../..
     cmd: kedro run --pipeline=open_model --env=open_model --tags=learn
     deps:
-    - src/au_pipeline
+    - src/au_pipeline/allocator.py
+    - src/au_pipeline/assets.py
+    - src/au_pipeline/bounds.py
+    - src/au_pipeline/bundle
+    - src/au_pipeline/cluster.py
+    - src/au_pipeline/corpora
+    - src/au_pipeline/crops
+    - src/au_pipeline/ensembles/open_model
+    - src/au_pipeline/errors.py
+    - src/au_pipeline/evaluation
+    - src/au_pipeline/faces
+    - src/au_pipeline/facs.py
+    - src/au_pipeline/files.py
+    - src/au_pipeline/media
+    - src/au_pipeline/parallel.py
+    - src/au_pipeline/pipelines/open_model
+    - src/au_pipeline/preparation
+    - src/au_pipeline/progress.py
+    - src/au_pipeline/rendering
+    - src/au_pipeline/scratch.py
+    - src/au_pipeline/shape
+    - src/au_pipeline/tables.py
+    - src/au_pipeline/threads.py
+    - src/au_pipeline/training
     - conf/base/catalog.yml
-    - conf/base/catalog_cjcrf.yml
-    - conf/base/catalog_dpattnet.yml
     - conf/base/catalog_open_model.yml
-    - conf/base/catalog_tgan_affc.yml
     - conf/base/globals.yml
     - conf/open_model/globals.yml
     - data/05_model_input/open_model/default/open_examples.parquet
@@ -53,12 +93,32 @@ stages:
     wdir: ../..
     cmd: kedro run --pipeline=open_model --env=open_model --tags=check
     deps:
-    - src/au_pipeline
+    - src/au_pipeline/allocator.py
+    - src/au_pipeline/assets.py
+    - src/au_pipeline/bounds.py
+    - src/au_pipeline/bundle
+    - src/au_pipeline/cluster.py
+    - src/au_pipeline/corpora
+    - src/au_pipeline/crops
+    - src/au_pipeline/ensembles/open_model
+    - src/au_pipeline/errors.py
+    - src/au_pipeline/evaluation
+    - src/au_pipeline/faces
+    - src/au_pipeline/facs.py
+    - src/au_pipeline/files.py
+    - src/au_pipeline/inference
+    - src/au_pipeline/media
+    - src/au_pipeline/parallel.py
+    - src/au_pipeline/pipelines/open_model
+    - src/au_pipeline/preparation
+    - src/au_pipeline/progress.py
+    - src/au_pipeline/rendering
+    - src/au_pipeline/scratch.py
+    - src/au_pipeline/shape
+    - src/au_pipeline/threads.py
+    - src/au_pipeline/training
     - conf/base/catalog.yml
-    - conf/base/catalog_cjcrf.yml
-    - conf/base/catalog_dpattnet.yml
     - conf/base/catalog_open_model.yml
-    - conf/base/catalog_tgan_affc.yml
     - conf/base/globals.yml
     - conf/open_model/globals.yml
     - data/06_models/open_model/default/open_model/candidate
@@ -70,7 +130,7 @@ stages:
     - conf/base/parameters.yml:
       - preset
       - seed
-      - preparation
+      - preparation.raw_limit_gb
     - conf/base/parameters_open_model.yml:
       - open_model
     outs:

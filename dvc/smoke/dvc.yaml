@@ -4,12 +4,30 @@ stages:
     wdir: ../..
     cmd: kedro run --pipeline=prepare --env=smoke --tags=prepare
     deps:
-    - src/au_pipeline
+    - src/au_pipeline/allocator.py
+    - src/au_pipeline/assets.py
+    - src/au_pipeline/bounds.py
+    - src/au_pipeline/bundle
+    - src/au_pipeline/clock.py
+    - src/au_pipeline/cluster.py
+    - src/au_pipeline/corpora
+    - src/au_pipeline/crops
+    - src/au_pipeline/errors.py
+    - src/au_pipeline/evaluation
+    - src/au_pipeline/faces
+    - src/au_pipeline/facs.py
+    - src/au_pipeline/files.py
+    - src/au_pipeline/media
+    - src/au_pipeline/parallel.py
+    - src/au_pipeline/pipelines/parameters.py
+    - src/au_pipeline/pipelines/prepare
+    - src/au_pipeline/preparation
+    - src/au_pipeline/progress.py
+    - src/au_pipeline/rendering
+    - src/au_pipeline/scratch.py
+    - src/au_pipeline/shape
+    - src/au_pipeline/tables.py
     - conf/base/catalog.yml
-    - conf/base/catalog_cjcrf.yml
-    - conf/base/catalog_dpattnet.yml
-    - conf/base/catalog_open_model.yml
-    - conf/base/catalog_tgan_affc.yml
     - conf/base/globals.yml
     - conf/smoke/globals.yml
     params:
@@ -21,7 +39,7 @@ stages:
       - auxiliary
       - rendering
       - folds
-      - preparation
+      - preparation.raw_limit_gb
       - presets.demo.crops
       - presets.paper.crops
       - presets.smoke.crops
@@ -51,12 +69,28 @@ stages:
     wdir: ../..
     cmd: kedro run --pipeline=piap_df --env=smoke --tags=learn
     deps:
-    - src/au_pipeline
+    - src/au_pipeline/allocator.py
+    - src/au_pipeline/assets.py
+    - src/au_pipeline/bounds.py
+    - src/au_pipeline/bundle
+    - src/au_pipeline/corpora
+    - src/au_pipeline/crops
+    - src/au_pipeline/errors.py
+    - src/au_pipeline/evaluation
+    - src/au_pipeline/facs.py
+    - src/au_pipeline/files.py
+    - src/au_pipeline/methods/piap_df
+    - src/au_pipeline/pipelines/parameters.py
+    - src/au_pipeline/pipelines/piap_df
+    - src/au_pipeline/pipelines/shared
+    - src/au_pipeline/preparation
+    - src/au_pipeline/progress.py
+    - src/au_pipeline/reporting
+    - src/au_pipeline/shape
+    - src/au_pipeline/tables.py
+    - src/au_pipeline/threads.py
+    - src/au_pipeline/training
     - conf/base/catalog.yml
-    - conf/base/catalog_cjcrf.yml
-    - conf/base/catalog_dpattnet.yml
-    - conf/base/catalog_open_model.yml
-    - conf/base/catalog_tgan_affc.yml
     - conf/base/globals.yml
     - conf/smoke/globals.yml
     - data/05_model_input/smoke/default/auxiliary_frames.parquet
@@ -84,9 +118,9 @@ stages:
     - conf/smoke/parameters.yml:
       - preset
     outs:
+    - data/08_reporting/smoke/default/piap_df/breakdown.csv
     - data/06_models/smoke/default/piap_df/folds
-    - data/08_reporting/smoke/default/piap_df/headline.json:
-        cache: false
+    - data/08_reporting/smoke/default/piap_df/headline.json
     - data/08_reporting/smoke/default/piap_df/metrics.json
     - data/06_models/smoke/default/piap_df/model
     - data/08_reporting/smoke/default/piap_df/predictions.parquet
@@ -97,12 +131,33 @@ stages:
     wdir: ../..
     cmd: kedro run --pipeline=dpattnet --env=smoke --tags=learn
     deps:
-    - src/au_pipeline
+    - src/au_pipeline/allocator.py
+    - src/au_pipeline/assets.py
+    - src/au_pipeline/bounds.py
+    - src/au_pipeline/bundle
+    - src/au_pipeline/cluster.py
+    - src/au_pipeline/corpora
+    - src/au_pipeline/crops
+    - src/au_pipeline/errors.py
+    - src/au_pipeline/evaluation
+    - src/au_pipeline/faces
+    - src/au_pipeline/facs.py
+    - src/au_pipeline/files.py
+    - src/au_pipeline/media
+    - src/au_pipeline/methods/dpattnet
+    - src/au_pipeline/parallel.py
+    - src/au_pipeline/pipelines/dpattnet
+    - src/au_pipeline/pipelines/parameters.py
+    - src/au_pipeline/pipelines/shared
+    - src/au_pipeline/preparation
+    - src/au_pipeline/progress.py
+    - src/au_pipeline/reporting
+    - src/au_pipeline/scratch.py
+    - src/au_pipeline/shape
+    - src/au_pipeline/tables.py
+    - src/au_pipeline/threads.py
+    - src/au_pipeline/training
     - conf/base/catalog.yml
-    - conf/base/catalog_cjcrf.yml
-    - conf/base/catalog_dpattnet.yml
-    - conf/base/catalog_open_model.yml
-    - conf/base/catalog_tgan_affc.yml
     - conf/base/globals.yml
     - conf/smoke/globals.yml
     - data/05_model_input/smoke/default/corpus_summary.json
@@ -116,8 +171,8 @@ stages:
       - seed
       - start_from
       - corpus
-      - preparation
       - trainer
+      - preparation.raw_limit_gb
     - conf/base/parameters_dpattnet.yml:
       - dpattnet
       - presets.demo.dpattnet
@@ -126,9 +181,9 @@ stages:
     - conf/smoke/parameters.yml:
       - preset
     outs:
+    - data/08_reporting/smoke/default/dpattnet/breakdown.csv
     - data/06_models/smoke/default/dpattnet/folds
-    - data/08_reporting/smoke/default/dpattnet/headline.json:
-        cache: false
+    - data/08_reporting/smoke/default/dpattnet/headline.json
     - data/08_reporting/smoke/default/dpattnet/metrics.json
     - data/06_models/smoke/default/dpattnet/model
     - data/08_reporting/smoke/default/dpattnet/predictions.parquet
@@ -139,12 +194,31 @@ stages:
     wdir: ../..
     cmd: kedro run --pipeline=cjcrf --env=smoke --tags=learn
     deps:
-    - src/au_pipeline
+    - src/au_pipeline/allocator.py
+    - src/au_pipeline/assets.py
+    - src/au_pipeline/bounds.py
+    - src/au_pipeline/bundle
+    - src/au_pipeline/cluster.py
+    - src/au_pipeline/corpora
+    - src/au_pipeline/crops
+    - src/au_pipeline/errors.py
+    - src/au_pipeline/evaluation
+    - src/au_pipeline/faces
+    - src/au_pipeline/facs.py
+    - src/au_pipeline/files.py
+    - src/au_pipeline/media
+    - src/au_pipeline/methods/cjcrf
+    - src/au_pipeline/parallel.py
+    - src/au_pipeline/pipelines/cjcrf
+    - src/au_pipeline/pipelines/shared
+    - src/au_pipeline/preparation
+    - src/au_pipeline/progress.py
+    - src/au_pipeline/reporting
+    - src/au_pipeline/scratch.py
+    - src/au_pipeline/shape
+    - src/au_pipeline/tables.py
+    - src/au_pipeline/training
     - conf/base/catalog.yml
-    - conf/base/catalog_cjcrf.yml
-    - conf/base/catalog_dpattnet.yml
-    - conf/base/catalog_open_model.yml
-    - conf/base/catalog_tgan_affc.yml
     - conf/base/globals.yml
     - conf/smoke/globals.yml
     - data/05_model_input/smoke/default/corpus_summary.json
@@ -156,7 +230,7 @@ stages:
     - conf/base/parameters.yml:
       - preset
       - seed
-      - preparation
+      - preparation.raw_limit_gb
     - conf/base/parameters_cjcrf.yml:
       - cjcrf
       - presets.demo.cjcrf
@@ -165,9 +239,9 @@ stages:
     - conf/smoke/parameters.yml:
       - preset
     outs:
+    - data/08_reporting/smoke/default/cjcrf/breakdown.csv
     - data/06_models/smoke/default/cjcrf/folds
-    - data/08_reporting/smoke/default/cjcrf/headline.json:
-        cache: false
+    - data/08_reporting/smoke/default/cjcrf/headline.json
     - data/08_reporting/smoke/default/cjcrf/metrics.json
     - data/06_models/smoke/default/cjcrf/model
     - data/08_reporting/smoke/default/cjcrf/predictions.parquet
@@ -178,12 +252,28 @@ stages:
     wdir: ../..
     cmd: kedro run --pipeline=tgan_affc --env=smoke --tags=learn
     deps:
-    - src/au_pipeline
+    - src/au_pipeline/allocator.py
+    - src/au_pipeline/assets.py
+    - src/au_pipeline/bounds.py
+    - src/au_pipeline/bundle
+    - src/au_pipeline/corpora
+    - src/au_pipeline/crops
+    - src/au_pipeline/errors.py
+    - src/au_pipeline/evaluation
+    - src/au_pipeline/facs.py
+    - src/au_pipeline/files.py
+    - src/au_pipeline/methods/tgan_affc
+    - src/au_pipeline/pipelines/parameters.py
+    - src/au_pipeline/pipelines/prepare
+    - src/au_pipeline/pipelines/shared
+    - src/au_pipeline/pipelines/tgan_affc
+    - src/au_pipeline/preparation
+    - src/au_pipeline/progress.py
+    - src/au_pipeline/reporting
+    - src/au_pipeline/tables.py
+    - src/au_pipeline/threads.py
+    - src/au_pipeline/training
     - conf/base/catalog.yml
-    - conf/base/catalog_cjcrf.yml
-    - conf/base/catalog_dpattnet.yml
-    - conf/base/catalog_open_model.yml
-    - conf/base/catalog_tgan_affc.yml
     - conf/base/globals.yml
     - conf/smoke/globals.yml
     - data/05_model_input/smoke/default/auxiliary_frames.parquet
@@ -210,9 +300,9 @@ stages:
     - conf/smoke/parameters.yml:
       - preset
     outs:
+    - data/08_reporting/smoke/default/tgan_affc/breakdown.csv
     - data/06_models/smoke/default/tgan_affc/folds
-    - data/08_reporting/smoke/default/tgan_affc/headline.json:
-        cache: false
+    - data/08_reporting/smoke/default/tgan_affc/headline.json
     - data/08_reporting/smoke/default/tgan_affc/metrics.json
     - data/06_models/smoke/default/tgan_affc/model
     - data/08_reporting/smoke/default/tgan_affc/predictions.parquet
@@ -222,12 +312,33 @@ stages:
     wdir: ../..
     cmd: kedro run --pipeline=fusion --env=smoke --tags=learn
     deps:
-    - src/au_pipeline
+    - src/au_pipeline/allocator.py
+    - src/au_pipeline/assets.py
+    - src/au_pipeline/bounds.py
+    - src/au_pipeline/bundle
+    - src/au_pipeline/cluster.py
+    - src/au_pipeline/corpora
+    - src/au_pipeline/crops
+    - src/au_pipeline/ensembles/fusion
+    - src/au_pipeline/errors.py
+    - src/au_pipeline/evaluation
+    - src/au_pipeline/faces
+    - src/au_pipeline/facs.py
+    - src/au_pipeline/files.py
+    - src/au_pipeline/media
+    - src/au_pipeline/methods/cjcrf
+    - src/au_pipeline/parallel.py
+    - src/au_pipeline/pipelines/cjcrf
+    - src/au_pipeline/pipelines/fusion
+    - src/au_pipeline/pipelines/shared
+    - src/au_pipeline/preparation
+    - src/au_pipeline/progress.py
+    - src/au_pipeline/reporting
+    - src/au_pipeline/scratch.py
+    - src/au_pipeline/shape
+    - src/au_pipeline/tables.py
+    - src/au_pipeline/training
     - conf/base/catalog.yml
-    - conf/base/catalog_cjcrf.yml
-    - conf/base/catalog_dpattnet.yml
-    - conf/base/catalog_open_model.yml
-    - conf/base/catalog_tgan_affc.yml
     - conf/base/globals.yml
     - conf/smoke/globals.yml
     - data/05_model_input/smoke/default/corpus_summary.json
@@ -256,12 +367,60 @@ stages:
     - conf/smoke/parameters.yml:
       - preset
     outs:
+    - data/08_reporting/smoke/default/fusion/breakdown.csv
     - data/06_models/smoke/default/fusion/folds
-    - data/08_reporting/smoke/default/fusion/headline.json:
-        cache: false
+    - data/08_reporting/smoke/default/fusion/headline.json
     - data/08_reporting/smoke/default/fusion/metrics.json
     - data/06_models/smoke/default/fusion/model
     - data/08_reporting/smoke/default/fusion/predictions.parquet
     - data/07_model_output/smoke/default/fusion/probabilities.parquet
     - data/08_reporting/smoke/default/fusion/report.html
     - data/07_model_output/smoke/default/fusion/thresholds.json
+  compare:
+    wdir: ../..
+    cmd: kedro run --pipeline=compare --env=smoke --tags=compare
+    deps:
+    - src/au_pipeline/bounds.py
+    - src/au_pipeline/bundle
+    - src/au_pipeline/corpora
+    - src/au_pipeline/crops
+    - src/au_pipeline/errors.py
+    - src/au_pipeline/evaluation
+    - src/au_pipeline/facs.py
+    - src/au_pipeline/files.py
+    - src/au_pipeline/pipelines/compare
+    - src/au_pipeline/pipelines/logged_model.py
+    - src/au_pipeline/pipelines/methods.py
+    - src/au_pipeline/pipelines/tracked_run.py
+    - src/au_pipeline/pipelines/tracking_store.py
+    - src/au_pipeline/preparation
+    - src/au_pipeline/reporting
+    - src/au_pipeline/tables.py
+    - src/au_pipeline/training
+    - conf/base/catalog.yml
+    - conf/base/globals.yml
+    - conf/smoke/globals.yml
+    - data/06_models/smoke/default/piap_df/model
+    - data/08_reporting/smoke/default/piap_df/predictions.parquet
+    - data/08_reporting/smoke/default/piap_df/metrics.json
+    - data/06_models/smoke/default/dpattnet/model
+    - data/08_reporting/smoke/default/dpattnet/predictions.parquet
+    - data/08_reporting/smoke/default/dpattnet/metrics.json
+    - data/06_models/smoke/default/cjcrf/model
+    - data/08_reporting/smoke/default/cjcrf/predictions.parquet
+    - data/08_reporting/smoke/default/cjcrf/metrics.json
+    - data/06_models/smoke/default/tgan_affc/model
+    - data/08_reporting/smoke/default/tgan_affc/predictions.parquet
+    - data/08_reporting/smoke/default/tgan_affc/metrics.json
+    - data/06_models/smoke/default/fusion/model
+    - data/08_reporting/smoke/default/fusion/predictions.parquet
+    - data/08_reporting/smoke/default/fusion/metrics.json
+    params:
+    - conf/base/parameters.yml:
+      - preset
+    - conf/smoke/parameters.yml:
+      - preset
+    outs:
+    - data/08_reporting/smoke/default/comparison.html
+    - data/08_reporting/smoke/default/comparison.md
+    - data/08_reporting/smoke/default/comparison.tex

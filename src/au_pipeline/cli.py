@@ -37,7 +37,7 @@ def cli() -> None:
 def run(pipeline: str | None, pipelines: list[str], **options: Any) -> None:
     # Kedro warns of `--pipeline`, which is this project's documented spelling.
     names = [pipeline, *pipelines] if pipeline else pipelines
-    for name in set(names) - set(registered):
+    for name in [name for name in names if name not in registered]:
         known = get_close_matches(name, registered) or [known for known in registered if known != "__default__"]
         raise click.ClickException(f"There is no pipeline called {name!r}. Try {' or '.join(known)}.")
     if options["only_missing_outputs"]:

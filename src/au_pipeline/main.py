@@ -7,6 +7,7 @@ import click
 from au_pipeline import __version__
 from au_pipeline.commands.baseline import baseline
 from au_pipeline.commands.check import check
+from au_pipeline.commands.compare import compare
 from au_pipeline.commands.init import init
 from au_pipeline.commands.plot import plot
 from au_pipeline.commands.predict import predict
@@ -35,7 +36,7 @@ class _Commands(click.Group):
             context.exit(130)
 
 
-@click.group(cls=_Commands, commands=[baseline, check, init, plot, predict, setup, ui])
+@click.group(cls=_Commands, commands=[baseline, check, compare, init, plot, predict, setup, ui])
 @click.version_option(__version__)
 def main() -> None:
     """Facial action units from video and pictures. To train a detector, use `kedro run` after `init`."""

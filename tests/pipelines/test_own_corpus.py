@@ -64,10 +64,12 @@ def faces_shown(text):
 
 
 def test_no_face_of_a_users_corpus_reaches_mlflow(workspace, labels):
-    _, run = workspace.mlflow_run("custom", "own")
-    folder = workspace.path / "data/mlflow/artifacts" / run.info.run_id
-    logged = {path.name: path for path in folder.rglob("*") if path.is_file()}
-    assert set(logged) == {"report.html", "metrics.json", "model.json", "encoder.onnx"}
+    client, run = workspace.mlflow_run("custom", "own")
+    folders = [run.info.run_id, f"models/{client.get_run(run.info.run_id).outputs.model_outputs[0].model_id}"]
+    paths = [path for folder in folders for path in (workspace.path / "data/mlflow/artifacts" / folder).rglob("*")]
+    logged = {path.name: path for path in paths if path.is_file()}
+    of_mlflow = {"MLmodel", "mlflow_detector.py", "conda.yaml", "python_env.yaml", "requirements.txt"}
+    assert set(logged) - of_mlflow == {"report.html", "metrics.json", "tally.json", "model.json", "encoder.onnx"}
     report = logged["report.html"].read_text(encoding="utf-8")
     assert report.count("base64,") > 10 and faces_shown(report) == 0
     assert faces_shown((workspace.reporting("custom", "own") / "faces.html").read_text(encoding="utf-8")) > 5

@@ -69,7 +69,11 @@ def test_mlflow_has_the_run_with_a_child_for_each_fold(project, metrics):
     assert run.data.params["piap_df.encoder.name"] == "test_resnet"
     assert run.data.tags["git_commit"] == project.run("git", "rev-parse", "HEAD").strip()
     assert run.data.tags["data_fingerprint"] == metrics["corpus"]["fingerprint"]
-    assert {file.path for file in client.list_artifacts(run.info.run_id)} == {"metrics.json", "model", "report.html"}
+    assert {file.path for file in client.list_artifacts(run.info.run_id)} == {
+        "metrics.json",
+        "tally.json",
+        "report.html",
+    }
     children = client.search_runs([run.info.experiment_id], f"tags.mlflow.parentRunId='{run.info.run_id}'")
     assert sorted(child.data.tags["fold"] for child in children) == ["0", "1", "2"]
     assert [point.step for point in client.get_metric_history(children[0].info.run_id, "piap_encoder.loss")] == [1, 2]

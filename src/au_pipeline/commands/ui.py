@@ -3,7 +3,6 @@
 import os
 import socket
 import sys
-from importlib.util import find_spec
 from pathlib import Path
 
 import click
@@ -17,8 +16,6 @@ _HOST = "127.0.0.1"
 @click.option("--port", default=5000, show_default=True, type=click.IntRange(1, 65535))
 def ui(port: int) -> None:
     """Open this project's runs in MLflow, for this machine only."""
-    if not find_spec("mlflow"):
-        raise UserError('This command needs the lab extra: run `pip install ".[lab]"` in the project.')
     from kedro.utils import find_kedro_project
 
     from au_pipeline.pipelines.tracking_store import open_store, store_folder

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model, field_validator
 
 from au_pipeline.bounds import bounded
 from au_pipeline.corpora.layouts.registry import LAYOUTS
@@ -15,10 +15,7 @@ from au_pipeline.ensembles.fusion.settings import FusionSettings
 from au_pipeline.ensembles.open_model.settings import OpenModelSettings
 from au_pipeline.errors import UserError
 from au_pipeline.evaluation.folds import FoldSettings
-from au_pipeline.methods.cjcrf.settings import CjcrfSettings
-from au_pipeline.methods.dpattnet.settings import DpattnetSettings
-from au_pipeline.methods.piap_df.settings import PiapSettings
-from au_pipeline.methods.tgan_affc.settings import TganSettings
+from au_pipeline.pipelines.methods import METHODS
 from au_pipeline.preparation.shards import PreparationSettings
 from au_pipeline.rendering.corpus import CorpusPlan
 from au_pipeline.training.settings import TrainerSettings
@@ -72,6 +69,8 @@ class RenderingSettings:
 
 
 class Parameters(BaseModel):
+    """Those that :func:`validate` gives also have each method's settings, under its name."""
+
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False)
 
     run_name: str = Field(pattern=r"^\w[\w.-]*$", max_length=100)
@@ -87,10 +86,6 @@ class Parameters(BaseModel):
     preparation: PreparationSettings
     crops: CropRecipe
     trainer: TrainerSettings
-    piap_df: PiapSettings
-    dpattnet: DpattnetSettings
-    cjcrf: CjcrfSettings
-    tgan_affc: TganSettings
     fusion: FusionSettings
     open_model: OpenModelSettings
 
@@ -100,10 +95,14 @@ class Parameters(BaseModel):
         return path and path.expanduser()
 
 
+_METHOD_SETTINGS: dict[str, Any] = {method.name: method.settings_class for method in METHODS}
+_WithMethods = create_model("_WithMethods", __base__=Parameters, **_METHOD_SETTINGS)
+
+
 def validate(values: dict[str, Any]) -> Parameters:
     """Typed parameters, or an error that lists each wrong one."""
     try:
-        return Parameters.model_validate(values)
+        return _WithMethods.model_validate(values)
     except ValidationError as error:
         faults = "".join(f"\n  {_describe(fault, values)}" for fault in error.errors())
         raise UserError(f"Wrong parameters, in --params or conf/:{faults}") from error

@@ -1,18 +1,25 @@
 """One MLflow run, with a child for each fold."""
 
+import json
 import re
 import time
 from collections.abc import Iterator
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 from mlflow.entities import Metric, Param
 from mlflow.utils.git_utils import get_git_commit
 from pydantic_core import to_jsonable_python
 
 from au_pipeline import __version__
+from au_pipeline.evaluation.tally import tally
+from au_pipeline.pipelines.logged_model import log_bundle
 from au_pipeline.pipelines.tracking_store import open_store
 from au_pipeline.training.trained import Trained
+
+TALLY = "tally.json"
 
 _LONGEST_KEY = 100
 
@@ -75,6 +82,13 @@ class TrackedRun:
         self._client.set_tag(self._parent, "data_fingerprint", metrics["corpus"]["fingerprint"])
         for fold, means in metrics["per_fold"].items():
             self._log(self._child(fold), [(name, value, 0) for name, value in _numbers(means)])
+
+    def log_tally(self, predictions: pd.DataFrame) -> None:
+        """Enough for a paired test. The predictions themselves hold the corpus's labels, and stay on this machine."""
+        self._client.log_text(self._parent, json.dumps(asdict(tally(predictions))), TALLY)
+
+    def log_model(self, bundle: Path) -> None:
+        log_bundle(self._client, self._experiment, self._parent, bundle, self._tags)
 
     def log_path(self, path: Path) -> None:
         self._client.log_artifact(self._parent, str(path))
