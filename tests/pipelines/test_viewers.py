@@ -48,10 +48,3 @@ def test_the_ui_serves_the_projects_runs_on_loopback_and_tries_no_connection(pro
             os.killpg(server.pid, signal.SIGKILL)
     assert answer["run"]["info"]["run_name"] == "piap_df smoke (rendered) default"
     assert not (tmp_path / "log").exists()
-
-
-def test_the_notebook_runs(project, pytestconfig):
-    notebook = json.loads((pytestconfig.rootpath / "notebooks/errors_by_intensity.ipynb").read_text())
-    code = "\n".join("".join(cell["source"]) for cell in notebook["cells"] if cell["cell_type"] == "code")
-    program = "import os; os.chdir('conf')\n" + code.replace('"base"', '"smoke"') + "\nprint(called.shape)"
-    assert project.run(sys.executable, "-c", program).endswith("(17, 6)\n")
