@@ -2,7 +2,7 @@ PYTHON ?= $(shell command -v python3.11 || command -v python3)
 INSTALLED := .venv/.installed
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: run test install dvc-stages benchmark bench-train
+.PHONY: run test install dvc-stages benchmark bench-features bench-train
 
 run: $(INSTALLED)
 	.venv/bin/kedro run --pipeline=piap_df
@@ -24,6 +24,9 @@ bench-train: $(INSTALLED)
 
 benchmark: $(INSTALLED)
 	.venv/bin/python benchmarks/predict_speed.py --clip "$(CLIP)" --stills "$(STILLS)" --peer "$(PEER)"
+
+bench-features: $(INSTALLED)
+	.venv/bin/python benchmarks/feature_table.py --clip "$(CLIP)" --stills "$(STILLS)"
 
 $(INSTALLED): pyproject.toml constraints.txt
 	test -x .venv/bin/pip || $(PYTHON) -m venv .venv

@@ -1,8 +1,9 @@
 """Train, evaluate and run facial action unit detectors."""
 
-import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
+
+from au_pipeline.telemetry import switch_off
 
 if TYPE_CHECKING:
     from au_pipeline.inference.detector import Detector
@@ -11,19 +12,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = ["Detector", "find_events", "summarise"]
 
-# Each library reads its switch on import, so these are set before any of them loads.
-for _name, _value in {
-    "KEDRO_DISABLE_TELEMETRY": "true",
-    "MLFLOW_DISABLE_TELEMETRY": "true",
-    "MLFLOW_MODEL_CATALOG_URI": "",
-    "ORT_DISABLE_TELEMETRY": "1",
-    "HF_HUB_DISABLE_TELEMETRY": "1",
-    "DVC_NO_ANALYTICS": "1",
-    "HF_HUB_VERBOSITY": "error",
-    "HF_HUB_DISABLE_PROGRESS_BARS": "1",
-    "MLFLOW_LOGGING_LEVEL": "ERROR",
-}.items():
-    os.environ.setdefault(_name, _value)
+switch_off()  # each library reads its switch on import, so this comes before any of them loads
 
 
 def __getattr__(name: str) -> Any:

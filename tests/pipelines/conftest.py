@@ -7,6 +7,10 @@ from pathlib import Path
 import pytest
 
 from au_pipeline.rendering.corpus import render_corpus
+from au_pipeline.telemetry import SWITCHES
+
+# A user's shell has none of these, and some libraries keep silent when they see a test or CI.
+NOT_INHERITED = {*SWITCHES, "MLFLOW_TRACKING_URI", "PYTEST_CURRENT_TEST", "CI", "GITHUB_ACTIONS", "DO_NOT_TRACK"}
 
 
 class Project:
@@ -19,7 +23,7 @@ class Project:
         self.run("git", "-c", "user.name=Test", "-c", "user.email=test@example.org", "commit", "-m", "Start")
 
     def environment(self, **variables):
-        inherited = {name: value for name, value in os.environ.items() if name != "MLFLOW_TRACKING_URI"}
+        inherited = {name: value for name, value in os.environ.items() if name not in NOT_INHERITED}
         commands = os.pathsep.join([str(self.installed / "bin"), str(Path(sys.executable).parent), os.environ["PATH"]])
         return inherited | {"PATH": commands, "PYTHONPATH": str(self.installed), "CUDA_VISIBLE_DEVICES": ""} | variables
 

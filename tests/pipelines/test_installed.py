@@ -67,6 +67,11 @@ def test_the_smoke_run_tries_no_connection(project):
     assert project.network_log.read_text() == ""
 
 
+def test_kedro_reports_nothing_outside_a_workspace_either(workspace, tmp_path):
+    workspace.run("kedro", "info", cwd=tmp_path, NETWORK_LOG=str(tmp_path / "log"))
+    assert not (tmp_path / "log").exists()
+
+
 def test_the_watch_notes_an_attempt(workspace, tmp_path):
     program = "import sys; sys.audit('socket.connect', None, ('example.invalid', 80))"
     workspace.run(sys.executable, "-c", program, status=1, NETWORK_LOG=str(tmp_path / "log"))
