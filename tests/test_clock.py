@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from au_pipeline.clock import clock_seconds
-from au_pipeline.commands.parameters import file_or_time_range, seconds
+from au_pipeline.commands.values import file_or_time_range, seconds
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,9 @@ from typing import Any
 
 import click
 
-from au_pipeline.commands.parameters import PATH, counted, output_option, scoring_options, take_model_options
+from au_pipeline.commands.options import output_option, scoring_options, take_model_options
+from au_pipeline.commands.values import PATH
+from au_pipeline.commands.wording import counted
 from au_pipeline.errors import UserError
 
 

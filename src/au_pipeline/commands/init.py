@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from au_pipeline.commands.parameters import counted
+from au_pipeline.commands.wording import counted
 
 
 @click.command()

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from au_pipeline.commands.parameters import PATH, output_option
+from au_pipeline.commands.options import output_option
+from au_pipeline.commands.values import PATH
 from au_pipeline.errors import UserError
 
 

@@ -7,15 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from au_pipeline.commands.parameters import (
-    PATH,
-    counted,
-    file_or_time_range,
-    output_option,
-    scoring_options,
-    seconds,
-    take_model_options,
-)
+from au_pipeline.commands.options import output_option, scoring_options, take_model_options
+from au_pipeline.commands.values import PATH, file_or_time_range, seconds
+from au_pipeline.commands.wording import counted
 from au_pipeline.errors import UserError
 
 if TYPE_CHECKING:

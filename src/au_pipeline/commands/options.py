@@ -1,33 +1,11 @@
-"""Kinds of value, and the options that several commands share."""
+"""The options that several commands share."""
 
-import re
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import click
 
-from au_pipeline.clock import clock_seconds
-
-PATH = click.Path(path_type=Path, readable=False)  # an unreadable input fails alone, not the whole call
-
-
-def seconds(text: str) -> float:
-    if (clock := clock_seconds(str(text))) is not None:
-        return clock
-    if not re.fullmatch(r"\d*\.?\d+", str(text)):
-        raise ValueError(f"{text!r} is not a time. Give seconds, M:SS or H:MM:SS, such as 90, 1:30 or 0:01:30.5.")
-    return float(text)
-
-
-def rectangle(text: str) -> tuple[float, ...]:
-    if not re.fullmatch(r"(-?\d+(\.\d+)?, ?){3}\d+(\.\d+)?", text):
-        raise ValueError(f"{text!r} is not a rectangle. Give X,Y,WIDTH,HEIGHT in pixels, such as 0,0,320,360.")
-    return tuple(map(float, text.split(",")))
-
-
-def file_or_time_range(text: str) -> Path | tuple[float, ...]:
-    return tuple(map(seconds, text.split("-"))) if re.fullmatch(r"[\d:.]+-[\d:.]+", text) else Path(text)
+from au_pipeline.commands.values import PATH, rectangle, seconds
 
 
 def output_option(meaning: str) -> Callable[..., Any]:
@@ -65,7 +43,3 @@ def scoring_options(command: Callable[..., Any]) -> Callable[..., Any]:
 def take_model_options(settings: dict[str, Any]) -> dict[str, Any]:
     """Remove and return those of a command's settings that ``Detector.load`` takes."""
     return {name: settings.pop(name) for name in ("model", "all_outputs", "workers", "gpu")}
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
