@@ -30,7 +30,8 @@ def plain_errors() -> Iterator[None]:
     try:
         yield
     except MlflowException as error:
-        remedy = " Check that server, or unset MLFLOW_TRACKING_URI." * bool(os.environ.get("MLFLOW_TRACKING_URI"))
+        at_fault = os.environ.get("MLFLOW_TRACKING_URI") and error.error_code != "RESOURCE_DOES_NOT_EXIST"
+        remedy = " Check that server, or unset MLFLOW_TRACKING_URI." if at_fault else ""
         raise UserError(f"MLflow says: {error.message.rstrip('.')}.{remedy}") from error
 
 

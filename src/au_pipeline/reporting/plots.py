@@ -51,7 +51,9 @@ def ranking_plot(ranking: Ranking) -> bytes:
     for place, run in enumerate(ranking.runs):
         gap = ranking.gaps.get(run.name, {"gap": 0, "gap_interval": None})
         for axes, scores, name in [(left, run.metrics["mean"], score), (right, gap, "gap")]:
-            axes.plot(scores[f"{name}_interval"] or [np.nan] * 2, [place] * 2, color="#7aa6d0", linewidth=4)
+            axes.plot(
+                scores[f"{name}_interval"] or [np.nan] * 2, [place] * 2, color="#7aa6d0", lw=4, solid_capstyle="butt"
+            )
             axes.plot(scores[name], place, "o", color="#1c3550")
     right.axvline(0, color="#8b949e", linestyle="--", linewidth=1, zorder=0)
     faces = " on rendered faces" * any(run.metrics["corpus"]["rendered"] for run in ranking.runs)

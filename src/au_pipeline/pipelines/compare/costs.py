@@ -21,7 +21,7 @@ def megabytes(folder: Path) -> float:
 
 
 def milliseconds_a_face(folders: list[Path]) -> list[float]:
-    """Each bundle's median on one core. They take turns, so that other work on the machine slows all alike."""
+    """Each bundle's median processor time. They take turns, so that other work on the machine affects all alike."""
     videos = [_Video(Model(folder, threads=1)) for folder in folders]
     with threadpool_limits(1):
         rounds = [[video.time_next_frames() for video in videos] for _ in range(_ROUNDS)]
@@ -44,6 +44,6 @@ class _Video:
 
     def time_next_frames(self) -> float:
         views = [FaceView(self._cuts, self._landmarks, next(self._times), self._past) for _ in range(_FACES_A_ROUND)]
-        start = time.perf_counter()
+        start = time.process_time()
         self._model.predict(views)
-        return time.perf_counter() - start
+        return time.process_time() - start
