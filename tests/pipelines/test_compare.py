@@ -81,7 +81,8 @@ def test_runs_are_ranked_and_tested_in_pairs_and_expressions_stand_apart(compare
 def test_a_run_is_found_by_any_end_of_its_name_or_by_any_of_its_folders(compare, tmp_path):
     add("own/default/cjcrf", aus(1))
     longer = add("own/long/cjcrf", aus(2))
-    assert columns(compare("cjcrf")) == [["cjcrf"]]
+    add("own/long/cjcrf_ablation", aus(2))
+    assert columns(compare("cjcrf", "cjcrf_ablation")) == [["cjcrf", "cjcrf_ablation"]]
     for second in ("long/cjcrf", "own/long/cjcrf", longer, longer.parent, "data/06_models/own/long/cjcrf"):
         assert columns(compare("cjcrf", second, "default/cjcrf")) == [["default/cjcrf", "long/cjcrf"]]
     copy = shutil.copytree(longer, tmp_path / "theirs/default/cjcrf")

@@ -67,6 +67,7 @@ def test_mlflow_has_the_run_with_a_child_for_each_fold(project, metrics):
     assert run.info.status == "FINISHED"
     assert run.data.metrics["f1"] == pytest.approx(metrics["mean"]["f1"])
     assert run.data.params["piap_df.encoder.name"] == "test_resnet"
+    assert run.data.params["method"] == "piap_df" and "cjcrf.stages" not in run.data.params
     assert run.data.tags["git_commit"] == project.run("git", "rev-parse", "HEAD").strip()
     assert run.data.tags["data_fingerprint"] == metrics["corpus"]["fingerprint"]
     assert {file.path for file in client.list_artifacts(run.info.run_id)} == {

@@ -31,7 +31,9 @@ def ui(port: int) -> None:
     except OSError as error:
         raise UserError(f"Port {port} is taken or closed to you. Choose another with --port.") from error
     log = store_folder(project) / "ui.log"
-    click.echo(f"MLflow is starting at http://{_HOST}:{port}/#/experiments/{experiment}/runs")
+    click.echo(
+        f"MLflow is starting at http://{_HOST}:{port}/#/experiments/{experiment}/runs?workflowType=machine_learning"
+    )
     click.echo(f"Ctrl-C stops it. Its log is {os.path.relpath(log)}")
     # One worker and no job runners start four times as fast, in a sixth of the memory.
     options = ["--backend-store-uri", client.tracking_uri, "--host", _HOST, "--port", str(port), "--workers", "1"]

@@ -16,6 +16,7 @@ from pydantic_core import to_jsonable_python
 from au_pipeline import __version__
 from au_pipeline.evaluation.tally import tally
 from au_pipeline.pipelines.logged_model import log_bundle
+from au_pipeline.pipelines.methods import MODELS
 from au_pipeline.pipelines.tracking_store import open_store
 from au_pipeline.training.trained import Trained
 
@@ -54,7 +55,9 @@ class TrackedRun:
         name = f"{method} {corpus.name}{' (rendered)' * corpus.is_rendered} {parameters['run_name']}"
         self._parent = self._client.create_run(self._experiment, tags=self._tags, run_name=name).info.run_id
         self._children: dict[str, str] = {}
-        values = _flatten(to_jsonable_python(parameters))
+        unused = [name for name in [*MODELS, "open_model"] if name not in method]
+        own = {"method": method} | {name: value for name, value in parameters.items() if name not in unused}
+        values = _flatten(to_jsonable_python(own))
         self._client.log_batch(self._parent, params=[Param(key, str(value)) for key, value in values])
 
     def log_curves(self, stage: str, trainings: dict[str, Trained]) -> None:

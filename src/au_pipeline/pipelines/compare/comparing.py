@@ -15,7 +15,7 @@ from au_pipeline.evaluation.ranking import Ranking, Run, rank
 from au_pipeline.pipelines.compare.costs import megabytes, milliseconds_a_face
 from au_pipeline.pipelines.compare.folders import REPORTS, runs_in
 from au_pipeline.pipelines.compare.results import Found, listed, pick, short_names
-from au_pipeline.pipelines.methods import MODELS
+from au_pipeline.pipelines.methods import ABLATIONS, MODELS
 
 if TYPE_CHECKING:
     from au_pipeline.pipelines.compare.tracked import TrackedRuns
@@ -41,8 +41,11 @@ def compare(names: Sequence[str] = (), from_mlflow: bool = False) -> list[Rankin
         for name in names:
             if run_id := re.fullmatch(r"(?:runs:/)?([\da-f]{32})", name):
                 runs.append(tracked().with_id(run_id[1]))
+            elif inside := [] if from_mlflow else runs_in(Path(name).expanduser()):
+                # An ablation's own scores are its method's over again.
+                runs += [run for run in inside if run.place[-1] not in ABLATIONS] or inside
             else:
-                runs += (not from_mlflow and runs_in(Path(name).expanduser())) or [pick(name, known, where)]
+                runs.append(pick(name, known, where))
         return rank_found(runs)
 
 
