@@ -2,7 +2,6 @@
 
 import os
 import shlex
-import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,8 +17,6 @@ from au_pipeline.media.frames import count_frames
 
 _SCRIPT = shlex.quote(script("au-pipeline"))
 _OURS = f"{_SCRIPT} predict {{input}} -o {{output}} --model {{model}}"
-_DETECT = "import sys, au_pipeline; au_pipeline.Detector.load(sys.argv[1]).detect(sys.argv[2]).to_csv(sys.argv[3])"
-_DETECTOR = f"{shlex.join([sys.executable, '-c', _DETECT])} {{model}} {{input}} {{output}}"
 _CASES = ("360p", "1080p", "stills", "long", "cold")
 
 
@@ -70,7 +67,7 @@ def main(
     use_two_cores()
     work = work.absolute()
     bench = Bench(work, model.absolute(), repeats)
-    commands = {"predict": _OURS, "Detector": _DETECTOR} | ({"peer": peer} if peer else {})
+    commands = {"predict": _OURS} | ({"peer": peer} if peer else {})
     for case in cases or _CASES:
         click.echo(f"{case}, at {time.strftime('%H:%M')} with a load of {os.getloadavg()[0]:.1f}")
         if case == "long":
