@@ -74,8 +74,8 @@ def cases(given: Inputs) -> Iterator[Case]:
     yield python("prepare", _SESSION, "prepare", params, afresh=True)
     yield kedro("prepare", afresh=True)
     yield from map(kedro, [*_METHODS, "fusion"])
-    yield kedro("score", f",model={OPEN_MODEL}")
     yield command_line("compare", "compare", "piap_df", "dpattnet", "cjcrf", "fusion", "-o", "compare.html")
+    yield kedro("score", f",model={OPEN_MODEL}", afresh=True)
 
 
 def make_inputs(work: Path, clip: Path, stills: Path, scale: int) -> Inputs:
