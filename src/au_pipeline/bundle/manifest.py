@@ -43,8 +43,9 @@ class Part:
 class Manifest:
     """An AU is present when its probability is at least its threshold.
 
-    In a video, an AU switches only once its probability is ``hold`` past the threshold. If the parts give more than
-    ``outputs``, then ``all_outputs`` names everything, each with its threshold or None.
+    In a video, an AU switches only once its probability is ``hold`` past the threshold, and with a hold, small moves
+    are averaged over ``settling_seconds``. If the parts give more than ``outputs``, then ``all_outputs`` names
+    everything, each with its threshold or None.
     """
 
     method: str
@@ -57,6 +58,7 @@ class Manifest:
     people_seen: list[str]
     scores: dict[str, Any]
     hold: float = 0
+    settling_seconds: float = 0
     all_outputs: dict[str, float | None] | None = None
 
 

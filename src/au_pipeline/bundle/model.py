@@ -77,7 +77,7 @@ class Model:
         values = np.array([columns[name] for name in self.manifest.outputs]).T
         if self.manifest.hold:
             for row, face in zip(values, faces, strict=True):
-                face.past[self._hold] = self._hold.apply(row, face.past.get(self._hold))
+                face.past[self._hold] = self._hold.apply(row, face.seconds, face.past.get(self._hold))
         return values
 
     def _check_wiring(self) -> None:
