@@ -48,6 +48,8 @@ def test_it_is_small_and_shows_what_its_evidence_allows(parameters, pytestconfig
     assert sum(file.stat().st_size for file in OPEN_MODEL.iterdir()) <= 10_000_000
     manifest = read_manifest(OPEN_MODEL)
     assert manifest.outputs == [*default_outputs(manifest.scores, parameters()["open_model"].bar), OTHER]
+    assert len(manifest.thresholds) >= 12
+    assert {f"AU{au:02d}" for au in (1, 2, 4, 6, 12, 15, 25, 26, 43)} <= set(manifest.thresholds)
     shown, _, left_out = (pytestconfig.rootpath / "docs/model-card.md").read_text().partition("## What is left out")
     for au in au_columns(manifest.all_outputs):
         row = next(line for line in (shown if au in manifest.outputs else left_out).splitlines() if f"| {au} " in line)

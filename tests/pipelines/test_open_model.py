@@ -25,9 +25,10 @@ open_model:
   examples: {rendered_people: 3, copies_a_photograph: 1, actions_a_photograph: 4}
   pixels:
     encoder: {name: test_efficientnet.r160_in1k, pretrained: false}
+    last_stage: 4
     schedule: {epochs: 1, min_epoch_steps: 3, max_epoch_steps: 3, batch_size: 4}
   shape: {width: 16, schedule: {epochs: 1, min_epoch_steps: 3, max_epoch_steps: 3, batch_size: 4}}
-  bar: {auc: 0, positives: 2}
+  bar: {auc: 0, positives: 2, recall: 0}
 """
 
 

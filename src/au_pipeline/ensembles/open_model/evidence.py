@@ -18,6 +18,8 @@ Scores = dict[str, Any]
 
 PRESENT = [f"{au}_present" for au in PRESENCE]
 _QUIET = ["AU12_present", "AU25_present", "AU26_present", "AU43_present"]
+_SOME_POSITIVES = 10
+_CLEARLY_OFF = 0.25
 
 
 def against_labels(readings: pd.DataFrame, labels: pd.DataFrame, seed: int) -> dict[str, Scores]:
@@ -30,18 +32,28 @@ def against_labels(readings: pd.DataFrame, labels: pd.DataFrame, seed: int) -> d
     return scores
 
 
+def within_sets(readings: pd.DataFrame, labels: pd.DataFrame, seed: int) -> dict[str, dict[str, Scores]]:
+    """The same for each set alone, where it has some positives. A set's look could otherwise pass for its AUs."""
+    scores = {}
+    for name, rows in labels.groupby("set"):
+        found = against_labels(readings.loc[rows.index], rows, seed)
+        scores[str(name)] = {output: one for output, one in found.items() if one["positives"] >= _SOME_POSITIVES}
+    return scores
+
+
 def against_smiles(readings: pd.DataFrame, smiles: pd.Series, seed: int) -> Scores:
     """AU12 against people's judgement of whether a face smiles."""
     return _detection(readings, "AU12", readings["AU12_present"] == 1, smiles, seed)
 
 
-def on_pairs(neutral: pd.DataFrame, smiling: pd.DataFrame) -> Scores:
-    """From a neutral and a smiling portrait of each person."""
+def on_pairs(neutral: pd.DataFrame, smiling: pd.DataFrame, shown: list[str]) -> Scores:
+    """From a neutral and a smiling portrait of each person. ``shown`` are the AUs of the default table."""
     rest, smile = neutral.set_index("person").align(smiling.set_index("person"), "inner", axis=0)
     return {
         "people": len(rest),
         "rises": {au: int((smile[au] > rest[au]).sum()) for au in ("AU06", "AU12")},
         "neutral_without_12_25_26_43": int((rest[_QUIET].sum(axis=1) == 0).sum()),
+        "neutral_without_any": int((rest[[f"{au}_present" for au in shown]].sum(axis=1) == 0).sum()),
         "neutral_with": {au: int(rest[f"{au}_present"].sum()) for au in PRESENCE},
     }
 
@@ -68,6 +80,7 @@ def under_change(before: pd.DataFrame, after: pd.DataFrame, is_mirror: bool) -> 
         "faces": len(before),
         "mean_move": (after[[*PRESENCE, *SIDES]] - before[[*PRESENCE, *SIDES]]).abs().mean().to_dict(),
         "switched_on": (switches > 0).mean().to_dict(),
+        "switched_on_from_clearly_off": ((switches > 0) & (before[PRESENCE] < _CLEARLY_OFF)).mean().to_dict(),
         "switched_off": (switches < 0).mean().to_dict(),
     }
     if is_mirror:

@@ -18,9 +18,7 @@ _INPUTS = [Input("crop", "crop", RECIPE), Input("alignment", "alignment", RECIPE
 _HALVED_FROM = 2048
 
 
-def export_bundle(
-    network: Joined, crops: np.ndarray, points: np.ndarray, people_seen: list[str], hold: float
-) -> Bundle:
+def export_bundle(network: Joined, crops: np.ndarray, points: np.ndarray, people_seen: list[str]) -> Bundle:
     """A bundle with every output, once ONNX agrees with torch on these crops and the landmarks in them."""
     inputs = {"crop": crops, "alignment": np.tile(np.eye(2, 3, dtype=np.float32), (len(crops), 1, 1))}
     inputs["landmarks"] = points
@@ -40,7 +38,8 @@ def export_bundle(
         trained_on="rendered people, and model-labelled photographs",
         people_seen=people_seen,
         scores={},
-        hold=hold,
+        hold=network.settings.hold,
+        settling_seconds=network.settings.settling_seconds,
     )
     return Bundle(manifest, {_FILE: with_half_weights(exported)})
 

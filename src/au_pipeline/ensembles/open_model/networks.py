@@ -2,13 +2,16 @@
 
 import numpy as np
 import torch
-from timm.models import group_parameters
+from timm.models import EfficientNet, MobileNetV3
 from torch import Tensor, nn
 
 from au_pipeline.ensembles.open_model.examples.shards import RECIPE
 from au_pipeline.ensembles.open_model.examples.targets import TARGETS
+from au_pipeline.ensembles.open_model.settings import PixelSettings, ShapeSettings
+from au_pipeline.errors import UserError
 from au_pipeline.training.encoder import Encoder
-from au_pipeline.training.settings import EncoderSettings
+
+MIDDLE_LEVEL = 3  # a network gives an intensity as its distance from this
 
 # The face's part of the crop. Leaving out hair and walls saves a third of the time.
 _ROWS, _COLUMNS = slice(8, 120), slice(16, 112)
@@ -25,24 +28,24 @@ def to_grey(images: Tensor) -> Tensor:
 class PixelNetwork(nn.Module):
     """Takes grey crops in [0, 1] and sets their brightness and contrast, so neither colour nor exposure can count."""
 
-    def __init__(self, settings: EncoderSettings, frozen_stages: int) -> None:
+    def __init__(self, settings: PixelSettings) -> None:
         super().__init__()
-        self.encoder = Encoder(settings, RECIPE.size, 1, channels=1)
-        backbone = self.encoder.backbone
-        stages = group_parameters(backbone, backbone.group_matcher(coarse=True), return_values=True)
-        for number in range(frozen_stages):
-            for weights in stages[number]:
-                weights.requires_grad_(False)
+        backbone = Encoder(settings.encoder, RECIPE.size, 1, channels=1).backbone
+        if not isinstance(backbone, EfficientNet | MobileNetV3):
+            raise UserError(f"The open model cannot cut {settings.encoder.name} short. Take a MobileNet.")
+        stem = nn.Sequential(backbone.conv_stem, backbone.bn1)
+        self.stages = nn.Sequential(stem, *backbone.blocks[: settings.last_stage])
+        self.stages[: settings.frozen_stages].requires_grad_(False)
         with torch.no_grad():
-            cells = self.eval()._feature_map(torch.zeros(1, 1, RECIPE.size, RECIPE.size))[0, 0].numel()
+            _, width, rows, columns = self.eval()._feature_map(torch.zeros(1, 1, RECIPE.size, RECIPE.size)).shape
         # Faces are aligned, so the head keeps the map's cells apart, where pooling would lose left and right.
         self.head = nn.Sequential(
-            nn.Conv2d(self.encoder.map_width, _CELL_WIDTH, 1, bias=False),
+            nn.Conv2d(width, _CELL_WIDTH, 1, bias=False),
             nn.BatchNorm2d(_CELL_WIDTH),
             nn.ReLU(),
             nn.Flatten(),
             nn.Dropout(0.1),
-            nn.Linear(cells * _CELL_WIDTH, len(TARGETS)),
+            nn.Linear(rows * columns * _CELL_WIDTH, len(TARGETS)),
         )
         self.train()
 
@@ -52,8 +55,7 @@ class PixelNetwork(nn.Module):
     def _feature_map(self, grey: Tensor) -> Tensor:
         face = grey[..., _ROWS, _COLUMNS]
         face = face - face.mean((2, 3), keepdim=True)
-        face = face * (face.square().mean((2, 3), keepdim=True) + 1e-5).rsqrt()
-        return self.encoder(face * self.encoder.spread + self.encoder.mean).feature_map
+        return self.stages(face * (face.square().mean((2, 3), keepdim=True) + 1e-5).rsqrt())
 
 
 class ShapeNetwork(nn.Module):
@@ -62,8 +64,9 @@ class ShapeNetwork(nn.Module):
     mean: Tensor
     whitening: Tensor
 
-    def __init__(self, width: int) -> None:
+    def __init__(self, settings: ShapeSettings) -> None:
         super().__init__()
+        width = settings.width
         self.register_buffer("mean", torch.zeros(136))
         self.register_buffer("whitening", torch.eye(136))
         self.layers = nn.Sequential(

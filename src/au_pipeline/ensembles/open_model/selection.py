@@ -19,7 +19,7 @@ def passing(labelled: dict[str, dict[str, Any]], bar: Bar) -> list[str]:
     return [
         name
         for name, scores in labelled.items()
-        if scores["positives"] >= bar.positives and (scores["auc"] or 0) >= bar.auc
+        if scores["positives"] >= bar.positives and (scores["auc"] or 0) >= bar.auc and scores["recall"] >= bar.recall
     ]
 
 

@@ -38,24 +38,33 @@ class Mix:
 
 @dataclass(frozen=True)
 class PixelSettings:
+    """The encoder is of timm's EfficientNet or MobileNet families. Its stem is stage 0."""
+
     encoder: EncoderSettings
     schedule: Schedule
     mix: Mix
+    twin_weight: float = bounded(ge=0)
     frozen_stages: int = bounded(ge=0, le=5)
+    last_stage: int = bounded(ge=1, le=7)
 
 
 @dataclass(frozen=True)
 class ShapeSettings:
     schedule: Schedule
     mix: Mix
+    twin_weight: float = bounded(ge=0)
     width: int = bounded(ge=1)
 
 
 @dataclass(frozen=True)
 class DecisionSettings:
     shape_share: float = bounded(ge=0, le=1)
+    sharpness: float = bounded(gt=0)
     neutral_alarms: float = bounded(gt=0, lt=1)
+    rare_alarms: float = bounded(gt=0, lt=1)
+    expression_alarms: float = bounded(gt=0, lt=1)
     hold: float = bounded(ge=0, lt=0.5)
+    settling_seconds: float = bounded(ge=0)
 
 
 @dataclass(frozen=True)
@@ -64,6 +73,7 @@ class Bar:
 
     auc: float = bounded(ge=0, le=1)
     positives: int = bounded(ge=1)
+    recall: float = bounded(ge=0, le=1)
     mirror_move: float = bounded(gt=0)
     asymmetry_correlation: float = bounded(ge=-1, le=1)
     right_side: float = bounded(ge=0, le=1)

@@ -46,8 +46,9 @@ def gather_evidence(
     one_sided = tested[(tested[SIDES[::2]].to_numpy() + tested[SIDES[1::2]].to_numpy() == 1).any(axis=1)]
     return {
         "labelled": labelled,
+        "sets": evidence.within_sets(faces.loc["checking"], labels, seed),
         "smiles": _on_smiles(detector, settings.folder, seed),
-        "pairs": evidence.on_pairs(faces.loc[LONDON][is_neutral], faces.loc[LONDON][~is_neutral]),
+        "pairs": evidence.on_pairs(faces.loc[LONDON][is_neutral], faces.loc[LONDON][~is_neutral], shown),
         "groups": {
             name: evidence.by_group(faces.loc["checking"], labels, groups[name], shown, seed) for name in _GROUPS
         }

@@ -26,6 +26,7 @@ CHANGES: dict[str, Change] = {
     "mirrored": lambda picture: cv2.flip(picture, 1),
     "darkened": lambda picture: cv2.convertScaleAbs(picture, alpha=0.4),
     "grey": lambda picture: cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY),
+    "noisy": lambda picture: _webcam_frame(np.random.default_rng(0), picture),  # the yardstick for the others
 }
 _PICTURES_AT_ONCE = 32
 # A webcam on a still face: its picture's height, its noise in grey levels, and its tremor in pixels.

@@ -8,6 +8,7 @@ import pandas as pd
 from au_pipeline.bundle.manifest import Bundle
 from au_pipeline.crops.store import CropStore
 from au_pipeline.ensembles.open_model.examples.shards import (
+    MOVED,
     RECIPE,
     RENDERED,
     landmarks_of,
@@ -73,13 +74,13 @@ def join_networks(
 
     trainings = pixel_training[_ONLY_FOLD], shape_training[_ONLY_FOLD]
     network = Joined(
-        trainer.load(PixelNetwork(pixels.encoder, pixels.frozen_stages), trainings[0]),
-        trainer.load(ShapeNetwork(shape.width), trainings[1]),
-        decisions.shape_share,
+        trainer.load(PixelNetwork(pixels), trainings[0]),
+        trainer.load(ShapeNetwork(shape), trainings[1]),
+        decisions,
     )
-    validation = examples[examples["part"] == "validation"]
-    trainer.place(network).eval().calibrate(trainer, validation, decisions.neutral_alarms)
+    validation = examples[(examples["part"] == "validation") & (examples["kind"] != MOVED)]
+    trainer.place(network).eval().calibrate(trainer, validation)
     seen = {person for trained in trainings for person in trained.people_seen}
     real_people = sorted(seen - set(examples["person"][examples["kind"] == RENDERED]))
     some = validation[:_EXPORT_CHECKS]
-    return export_bundle(network, trainer.crops.read(some), landmarks_of(some), real_people, decisions.hold)
+    return export_bundle(network, trainer.crops.read(some), landmarks_of(some), real_people)
