@@ -1,5 +1,6 @@
 """Training parameters. Their values are in ``conf/``."""
 
+import shlex
 from dataclasses import dataclass
 from typing import Literal
 
@@ -41,12 +42,16 @@ class TrainerSettings:
     precision: Literal["auto", "float32", "bfloat16"]
     compile: Literal["auto"] | bool
     augmentation: Augmentation
-    launcher: str = bounded(min_length=1)
+    launcher: str
     devices: int = bounded(ge=1, le=64)
     nodes: int = bounded(ge=1, le=1024)
     accumulation: int = bounded(ge=1)
     weight_decay: float = bounded(ge=0)
     checkpoint_seconds: float = bounded(ge=0)
+
+    def __post_init__(self) -> None:
+        if not shlex.split(self.launcher):
+            raise ValueError("launcher must be a command")
 
     @property
     def processes(self) -> int:

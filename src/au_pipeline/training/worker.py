@@ -10,6 +10,7 @@ from pathlib import Path
 import torch
 from filelock import FileLock
 from torch import distributed
+from torch.distributed.elastic.multiprocessing.errors import record
 
 from au_pipeline.errors import UserError
 from au_pipeline.files import atomic_path
@@ -29,6 +30,7 @@ def _exit_when_unwanted(job: Path) -> None:
         os._exit(1)
 
 
+@record  # torchrun then ends its log with the traceback
 def main(device: str, job: Path) -> None:
     threading.Thread(target=_exit_when_unwanted, args=[job], daemon=True).start()
     rank, size, local_rank, devices = (
