@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from au_pipeline.bundle.history import Memory
-from au_pipeline.methods.dpattnet.clips import NO_TARGET, Clips, usual_frame_rate
+from au_pipeline.methods.dpattnet.clips import NO_TARGET, Clips, Runs, usual_frame_rate
 from au_pipeline.pipelines.dpattnet.training_nodes import in_tracks
 
 
@@ -67,3 +67,18 @@ def test_runs_hold_the_same_clips_as_single_ones_and_span_the_same_time(rate, le
 def test_the_usual_rate_is_the_median_videos_and_stills_have_none():
     assert usual_frame_rate(pd.concat([video(range(51), r, str(n)) for n, r in enumerate([25, 50, 25])])) == 25
     assert usual_frame_rate(pd.concat([video([0]), video([1], name="b")])) is None
+
+
+@pytest.mark.parametrize(
+    ("coded", "hands"),
+    [
+        ("111111111", [[0, 3, 6], [1, 4, 7], [2, 5, 8]]),
+        ("110001111", [[0, 5, 7], [1, 6, 8]]),
+        ("011110000", [[1, 2, 3], [1, 3, 4]]),
+        ("000010001", [[4, 8, 0]]),
+    ],
+)
+def test_a_runs_targets_are_dealt_into_hands_that_spread_over_it(coded, hands):
+    targets = np.array([[place if mark == "1" else NO_TARGET for place, mark in enumerate(coded)]])
+    runs, places = Runs(None, targets).deal(3)
+    assert places.tolist() == hands and not runs.any()

@@ -12,6 +12,7 @@ from au_pipeline.errors import UserError
 from au_pipeline.methods.dpattnet.method import Dpattnet
 from au_pipeline.methods.dpattnet.patches import crop_side
 from au_pipeline.methods.dpattnet.stage import PatchStage, positive_weights
+from au_pipeline.training.batches import Draw
 from au_pipeline.training.settings import Augmentation, Schedule
 from au_pipeline.training.starts import read_start
 from au_pipeline.training.trainer import Trainer
@@ -108,3 +109,19 @@ def test_the_3d_branch_starts_on_the_target_and_its_frames_share_one_rate(toy):
     rates = {id(weights): group["lr"] for group in groups for weights in group["params"]}
     assert rates[id(networks[0].attention.bias)] == pytest.approx(0.003)
     assert rates[id(networks[0].encoders[0][0].convolution.weight)] == pytest.approx(0.001)
+
+
+def test_spaced_targets_get_the_logits_and_labels_of_their_own_clips(toy):
+    method, frames = toy[0].changed(run=2, spacing=2), toy[1].assign(AU01=toy[1]["slot"] / 1000)
+    networks = method.networks(["AU01"])
+    for weights in networks.parameters():
+        torch.nn.init.normal_(weights, std=0.2)
+    stage = PatchStage(method.trainer, method.settings, frames, method.memory, networks)
+    sequences, labels, _ = stage.read(Draw(0, 0, 8))
+    slots = (1000 * labels.ravel()).round()
+    is_target = ~slots.isnan()
+    with torch.no_grad():
+        found = networks[0].eval()(*sequences.augmented(FRAMES))[0][is_target]
+    wanted = stage.reader.score(networks, np.ones(len(frames), bool), exact=True)[0][slots[is_target].int()]
+    np.testing.assert_allclose(found, wanted, atol=1e-4)
+    assert (sequences.places.diff() == 2).any() and wanted.std() > 1e-2

@@ -17,6 +17,19 @@ class Runs:
     sequences: np.ndarray  # (runs, clip frames + length - 1)
     targets: np.ndarray  # (runs, length)
 
+    def deal(self, count: int) -> tuple[np.ndarray, np.ndarray]:
+        """Each run's targets in hands of ``count``, spread evenly over it: each hand's run, and its places there.
+
+        Every target is in a hand. A run fills its hands with repeats or, if it has too few for one, with non-targets.
+        """
+        runs, hands = [], []
+        for run, is_target in enumerate(self.targets != NO_TARGET):
+            places = np.argsort(~is_target, kind="stable")[: max(count, is_target.sum())]
+            cards = count * -(-len(places) // count)
+            hands += list(places[np.arange(cards) * len(places) // cards].reshape(count, -1).T)
+            runs += [run] * (cards // count)
+        return np.array(runs), np.array(hands)
+
 
 class Clips:
     """The frames of a table as chains of steps at the model's frame rate, just as `predict` would meet them.

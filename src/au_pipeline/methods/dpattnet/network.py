@@ -5,7 +5,7 @@ that is n - 1 frames longer than a clip gives the codes of n clips, and each sli
 """
 
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -13,6 +13,13 @@ from torch.nn import functional as F
 
 from au_pipeline.methods.dpattnet.patches import CANVAS_CORNERS, patch_windows
 from au_pipeline.methods.dpattnet.settings import DpattnetSettings, Sizes
+
+
+class Chosen(NamedTuple):
+    """Only some of each sequence's clips, with copies of their last frames for the 2D branch."""
+
+    places: Tensor  # (B, targets)
+    stills: Tensor  # (B, 3, targets, size, size)
 
 
 class Layer(nn.Module):
@@ -83,18 +90,16 @@ class Network(nn.Module):
         )
         self.attention = Attention(aus, len(in_time) * settings.sizes.code, settings.attention == "softmax")
 
-    def forward(self, sequences: Tensor, stills: Tensor | None = None) -> tuple[Tensor, Tensor]:
-        """From ``(B, 3, frames, size, size)`` in [0, 1], the logits and attention of each one's targets in turn.
-
-        The 2D branch sees the targets as they are in the sequences, unless ``stills`` has other copies of them.
-        """
-        stills = sequences[:, :, self.frames - 1 :] if stills is None else stills
+    def forward(self, sequences: Tensor, chosen: Chosen | None = None) -> tuple[Tensor, Tensor]:
+        """From ``(B, 3, frames, size, size)`` in [0, 1], the logits and attention of each one's targets in turn."""
+        stills = chosen.stills if chosen else sequences[:, :, self.frames - 1 :]
         seen = {1: stills * 2 - 1} | ({self.frames: sequences * 2 - 1} if self.frames > 1 else {})
-        codes = [
-            encoder(seen[encoder.frames][..., *window].contiguous(memory_format=torch.channels_last_3d))
-            for window, encoder in zip(self.windows, self.encoders, strict=True)
-        ]
-        return self.attend(torch.cat(codes, dim=1).flatten(2).transpose(1, 2).flatten(0, 1))
+        codes = []
+        for window, encoder in zip(self.windows, self.encoders, strict=True):
+            patches = seen[encoder.frames][..., *window].contiguous(memory_format=torch.channels_last_3d)
+            code = encoder(patches).flatten(2)
+            codes.append(code.take_along_dim(chosen.places[:, None], 2) if chosen and encoder.frames > 1 else code)
+        return self.attend(torch.cat(codes, dim=1).transpose(1, 2).flatten(0, 1))
 
     def start_on_targets(self) -> "Network":
         """Have the 3D encoders begin by seeing only the target frame.

@@ -11,6 +11,7 @@ from torch import Tensor, nn
 
 from au_pipeline.bundle.history import Memory
 from au_pipeline.methods.dpattnet.clips import NO_TARGET, Clips
+from au_pipeline.methods.dpattnet.network import Chosen
 from au_pipeline.training import team
 from au_pipeline.training.augmentation import as_images, random_lights, random_warps, relight, warp
 from au_pipeline.training.batches import Draw
@@ -29,32 +30,33 @@ def _as_sequences(crops: Tensor) -> Tensor:
 class Sequences(NamedTuple):
     """Stored crops, with a change for each sequence, as another in each frame would look like motion.
 
-    The 2D branch sees the targets again. Each gets its own change, which makes up for much of the likeness of
-    neighbouring frames, and is mirrored only if its sequence is.
+    The 2D branch sees the targets again. Each gets its own change, and is mirrored only if its sequence is.
     """
 
     crops: Tensor
+    places: Tensor  # of the clips that are targets
     warps: Tensor
     lights: Tensor
     still_warps: Tensor
     still_lights: Tensor
 
     @classmethod
-    def with_changes(cls, crops: Tensor, targets: int, draw: Draw, settings: Augmentation) -> "Sequences":
+    def with_changes(cls, crops: Tensor, places: Tensor, draw: Draw, settings: Augmentation) -> "Sequences":
+        targets = places.shape[1]
         warps, own = random_warps(draw, settings), random_warps(draw, replace(settings, mirror=False), targets)
         own[:, :, 0] *= warps[:, :, :2].det().sign().repeat_interleave(targets)[:, None]
-        return cls(crops, warps, random_lights(draw, settings), own, random_lights(draw, settings, targets))
+        return cls(crops, places, warps, random_lights(draw, settings), own, random_lights(draw, settings, targets))
 
-    def augmented(self) -> tuple[Tensor, Tensor]:
-        """The sequences, and the stills of their targets."""
+    def augmented(self, clip_frames: int) -> tuple[Tensor, Chosen]:
         count, frames = self.crops.shape[:2]
-        sequences, targets = _as_sequences(self.crops), len(self.still_warps) // count
-        stills = sequences[:, :, -targets:].transpose(1, 2).flatten(0, 1)
+        own = torch.arange(count, device=self.crops.device)[:, None]
+        stills = as_images(self.crops[own, self.places + clip_frames - 1].flatten(0, 1))
         stills = relight(warp(stills, self.still_warps), self.still_lights)
-        if frames > targets:
+        sequences = _as_sequences(self.crops)
+        if clip_frames > 1:
             warped = warp(sequences.flatten(1, 2), self.warps).reshape(count, 3, frames, -1)
             sequences = relight(warped, self.lights).view(sequences.shape)
-        return sequences, stills.unflatten(0, (count, targets)).transpose(1, 2)
+        return sequences, Chosen(self.places, stills.unflatten(0, (count, -1)).transpose(1, 2))
 
 
 class Reader:

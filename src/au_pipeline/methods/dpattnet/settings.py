@@ -44,7 +44,7 @@ class Sizes:
 
 @dataclass(frozen=True)
 class DpattnetSettings:
-    """``run`` is how many neighbouring targets share their convolutions in training; 1 is clip by clip."""
+    """In training, ``run`` targets, about ``spacing`` frames apart, share their convolutions. 1 is clip by clip."""
 
     branches: Literal["both", "2d", "3d"]
     attention: Literal["sigmoid", "softmax"]
@@ -55,6 +55,7 @@ class DpattnetSettings:
     schedule: Schedule
     frame_rate: float | None = bounded(gt=0, le=1000)
     run: int = bounded(ge=1)
+    spacing: int = bounded(ge=1, le=100)
 
     @property
     def clip_frames(self) -> int:

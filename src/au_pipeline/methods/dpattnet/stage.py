@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from au_pipeline.bundle.history import Memory
 from au_pipeline.facs import au_columns
-from au_pipeline.methods.dpattnet.clips import NO_TARGET
+from au_pipeline.methods.dpattnet.clips import NO_TARGET, Runs
 from au_pipeline.methods.dpattnet.sequences import Reader, Sequences
 from au_pipeline.methods.dpattnet.settings import DpattnetSettings
 from au_pipeline.training.batches import Draw
@@ -59,20 +59,28 @@ class PatchStage(Stage[Samples]):
         training, self.held_out = (is_coded & (frames["part"] == part).to_numpy() for part in ("train", "validation"))
         self.positive_weights = trainer.tensor(positive_weights(labels[training]))
 
-        length = min(settings.run, schedule.batch_size) if memory.frames > 1 else 1
-        if (self.reader.clips.runs(training, length).targets != NO_TARGET).mean() < _LEAST_CODED_SHARE:
-            length = 1
-        cuts = [
-            self.reader.clips.runs(training, length, s) for s in sorted({n * length // _SHIFTS for n in range(_SHIFTS)})
-        ]
-        self.sequences = np.concatenate([runs.sequences for runs in cuts])
-        self.targets = np.concatenate([runs.targets for runs in cuts])
-        self.frames_a_sample, self.frame_count = length, self.targets.size // len(cuts)
+        count = min(settings.run, schedule.batch_size) if memory.frames > 1 else 1
+        self._cut(training, count, settings.spacing if count > 1 else 1)
+        if (self.targets != NO_TARGET).mean() < _LEAST_CODED_SHARE:
+            self._cut(training, 1, 1)
+        self.clip_frames = memory.frames
+        self.frame_count = round(training.sum() / (self.targets != NO_TARGET).mean())
+
+    def _cut(self, training: np.ndarray, count: int, spacing: int) -> None:
+        """A sample is ``count`` targets, about ``spacing`` frames apart, and the sequence that holds their clips."""
+        length = count * spacing
+        shifts = sorted({number * length // _SHIFTS for number in range(_SHIFTS)})
+        cuts = [self.reader.clips.runs(training, length, shift) for shift in shifts]
+        runs = Runs(np.concatenate([one.sequences for one in cuts]), np.concatenate([one.targets for one in cuts]))
+        numbers, self.places = runs.deal(count)
+        self.sequences, self.targets = runs.sequences[numbers], runs.targets[numbers[:, None], self.places]
+        self.frames_a_sample = count
 
     def read(self, draw: Draw) -> Samples:
-        runs = draw.batch_rows(len(self.targets))
-        crops, labels = self.reader.crops(self.sequences[runs[draw.own]]), torch.tensor(self.labels[self.targets[runs]])
-        sequences = Sequences.with_changes(crops, self.frames_a_sample, draw, self.trainer.settings.augmentation)
+        batch = draw.batch_rows(len(self.targets))
+        own, labels = batch[draw.own], torch.from_numpy(self.labels[self.targets[batch]])
+        crops, places = self.reader.crops(self.sequences[own]), torch.from_numpy(self.places[own])
+        sequences = Sequences.with_changes(crops, places, draw, self.trainer.settings.augmentation)
         return Samples(sequences, labels[draw.own].flatten(0, 1), known_shares(labels.flatten(0, 1)))
 
     def step(self, shares: Shares[Samples], index: int) -> Logged:
@@ -81,7 +89,7 @@ class PatchStage(Stage[Samples]):
         return logged
 
     def _backward(self, samples: Samples, weight: float) -> Logged:
-        seen, losses = samples.sequences.augmented(), []
+        seen, losses = samples.sequences.augmented(self.clip_frames), []
         by_au = (samples.labels, self.positive_weights, samples.known)
         for network, *own in zip(self.networks, *(one.chunk(len(self.networks), -1) for one in by_au), strict=True):
             with self.trainer.autocast():
