@@ -9,7 +9,7 @@ import numpy as np
 from au_pipeline.assets import fetch_wheel_files
 from au_pipeline.errors import UserError
 from au_pipeline.facs import au_column
-from au_pipeline.files import atomic_path, file_digest, fingerprint
+from au_pipeline.files import atomic_path, fingerprint, source_fingerprint
 from au_pipeline.parallel import map_jobs
 from au_pipeline.rendering.head_files import HEAD_FILES
 from au_pipeline.rendering.prototypes import draw_expressions
@@ -80,7 +80,7 @@ class _Video:
 
 def render_corpus(plan: CorpusPlan, folder: Path, prefix: str, workers: int | None) -> Path:
     """Make ``folder`` hold the planned corpus, rendering only what is missing. Return its label table."""
-    source = fingerprint([file_digest(path) for path in sorted(Path(__file__).parent.glob("*.py"))])
+    source = source_fingerprint(Path(__file__).parent)
     settings = (plan.frames, plan.expression_frames, plan.size, plan.seed, source)
     videos = [_Video(folder, prefix, index, *settings) for index in range(plan.people)]
     table = folder / "labels.csv"

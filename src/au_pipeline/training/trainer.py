@@ -120,6 +120,7 @@ class Trainer:
         result, checkpoint = (self.folder / f"{key}{kind}.safetensors" for kind in ("", ".unfinished"))
 
         def fit() -> None:
+            tune_process()  # again: this may be a worker, and preparation has allocator settings of its own
             torch.manual_seed(self.seed)
             with giving_advice(title, settings):
                 loop = Loop(title, self.steps(build(), schedule), checkpoint)

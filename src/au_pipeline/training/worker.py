@@ -16,7 +16,7 @@ from au_pipeline.errors import UserError
 from au_pipeline.files import atomic_path
 from au_pipeline.parallel import usable_cores
 from au_pipeline.progress import console
-from au_pipeline.training.hardware import require_cards, tune_process
+from au_pipeline.training.hardware import require_cards
 from au_pipeline.training.launching import JOB, MESSAGE, WANTED
 
 _LONGEST_WAIT = timedelta(hours=1)
@@ -38,7 +38,6 @@ def main(device: str, job: Path) -> None:
     )
     console.stderr, console.quiet = False, rank > 0
     torch.set_num_threads(max(1, usable_cores() // devices))
-    tune_process()
     try:
         if device == "cuda":
             require_cards(devices)
