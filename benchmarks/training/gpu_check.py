@@ -25,7 +25,7 @@ from au_pipeline.training.trained import Trained
 _EPOCHS, _STEPS, _FRAMES = 3, 20, 400
 _TOLERANCE = 1e-3  # as for an exported model
 # Where the main loss has a moving target: a teacher's guesses, or the discriminators.
-_STEADY_LOSSES = {"PIAP-DF feedback": "teacher_loss", "TGAN-AFFC": "consistency_loss"}
+_STEADY_LOSSES = {"PIAP-DF feedback": "teacher_loss", "TGAN-AFFC": "head_loss"}
 
 
 def _probabilities(preset: Preset, corpus: ours.Corpus, trainings: dict[str, Trained]) -> dict[str, np.ndarray]:

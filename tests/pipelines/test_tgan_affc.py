@@ -61,7 +61,8 @@ def test_mlflow_and_the_report_have_the_run(project, results):
     assert run.data.metrics["accuracy"] == pytest.approx(metrics["mean"]["accuracy"])
     assert {"identity_probe", "per_class.fear.recall", "transfers.identity_branch.person"} <= set(run.data.metrics)
     assert run.data.params["tgan_affc.loss_weights.consistency"] == "1.0"
-    assert {file.path for file in client.list_artifacts(run.info.run_id)} == {"metrics.json", "model", "report.html"}
+    logged = {file.path for file in client.list_artifacts(run.info.run_id)}
+    assert logged == {"metrics.json", "tally.json", "report.html"} and len(run.outputs.model_outputs) == 1
     page = (results / "report.html").read_text(encoding="utf-8")
     assert "Confusion matrix" in page and page.count("image/jpeg") == 7 + 6 * (1 + 7)
     assert set(re.findall(r'(?:src|href)="(\w+)', page)) == {"data"}
