@@ -8,6 +8,7 @@ count too, and the system drops them as it needs to.
 """
 
 import multiprocessing
+import os
 import resource
 import sys
 import tempfile
@@ -37,6 +38,7 @@ def step_seconds(folder: Path, frames: pd.DataFrame) -> float:
 
 
 def main(counts: list[int]) -> None:
+    os.environ["OMP_NUM_THREADS"] = "1"  # for the timed process: each thread's buffers count against the cap
     print("| Frames | Crop store, GB | ms a step |\n|---|---|---|")
     for count in counts:
         with tempfile.TemporaryDirectory() as name:
