@@ -28,7 +28,9 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def in_batches(files: Sequence[Job], stands_alone: Callable[[Job], bool], size: int) -> list[list[Job]]:
+def in_batches(
+    files: Sequence[Job], size: int, stands_alone: Callable[[Job], bool] = lambda _: False
+) -> list[list[Job]]:
     """The files of each job: one video, or up to ``size`` stills."""
     stills = [file for file in files if not stands_alone(file)]
     batches = [stills[start : start + size] for start in range(0, len(stills), size)]

@@ -44,7 +44,7 @@ def add(place, predictions, rendered=False):
 @pytest.fixture
 def compare(tmp_path, monkeypatch):
     """The command, in an empty project."""
-    (tmp_path / "pyproject.toml").write_text("[tool.kedro]")
+    (tmp_path / "pyproject.toml").write_text('[tool.kedro]\npackage_name = "au_pipeline"')
     monkeypatch.chdir(tmp_path)
 
     def run(*arguments, status=0):

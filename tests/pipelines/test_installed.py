@@ -7,6 +7,9 @@ import pandas as pd
 import pytest
 import yaml
 
+from au_pipeline import Detector
+from au_pipeline.bundle.model import OPEN_MODEL
+from au_pipeline.facs import au_columns
 from au_pipeline.workspace.starter import starter_names
 
 # The script, in a process that can import nothing but the base install.
@@ -61,6 +64,22 @@ def test_check_works_outside_any_project(workspace, tmp_path):
     command = ["au-pipeline", "check", workspace.videos, "--no-contact-sheet", "--params", "preparation.workers=1"]
     assert "No errors" in workspace.run(*command, cwd=tmp_path)
     assert not list(tmp_path.iterdir())
+
+
+def test_check_takes_the_parameters_of_the_workspace_round_it(workspace, tmp_path):
+    workspace.run("au-pipeline", "init", tmp_path)
+    (tmp_path / "conf/custom/parameters_own.yml").write_text("folds: {count: 99}")
+    command = ["au-pipeline", "check", workspace.videos, "--no-contact-sheet", "--params", "preparation.workers=1"]
+    assert "99 folds" in workspace.run(*command, cwd=tmp_path / "conf")
+
+
+def test_score_steadies_the_open_model_as_predict_does(workspace):
+    workspace.train(workspace.videos, "open", f"model={OPEN_MODEL},preparation.workers=1", "score")
+    scored = pd.read_parquet(workspace.reporting("custom", "open", "score") / "predictions.parquet")
+    video = scored["video"].iloc[0]
+    rows, aus = scored[scored["video"] == video], au_columns(scored)
+    predicted = Detector.load().detect(workspace.videos / video).set_index("frame").loc[rows["frame"]]
+    assert rows[aus].to_numpy() == pytest.approx(predicted[aus].to_numpy(), abs=1e-3)
 
 
 def test_the_smoke_run_tries_no_connection(project):

@@ -3,11 +3,10 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-import cv2
 import numpy as np
 
 from au_pipeline.bundle.manifest import MANIFEST, Input, Part
-from au_pipeline.crops.recipe import CropRecipe, to_crop
+from au_pipeline.crops.recipe import CropRecipe, from_crop
 from au_pipeline.shape.arrays import read_npz
 from au_pipeline.shape.cascade import Cascade
 
@@ -35,5 +34,5 @@ class CascadeRunner:
 
     def __call__(self, inputs: Mapping[str, np.ndarray]) -> np.ndarray:
         *_, (shapes, probabilities) = self._cascade.run(inputs["crop"])
-        points = to_crop(shapes, np.array([cv2.invertAffineTransform(one) for one in inputs["alignment"]]))
+        points = from_crop(shapes, inputs["alignment"])
         return np.hstack([probabilities, points[..., 0], points[..., 1]])

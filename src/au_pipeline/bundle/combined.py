@@ -23,7 +23,7 @@ class Combined(Model):
         self.all_outputs, self.may_use_gpu = members[0].all_outputs, members[0].may_use_gpu
         self.manifest = _joined([member.manifest for member in members])
         self.digest = fingerprint([member.digest for member in members])
-        self.recipes = {recipe for member in members for recipe in member.recipes}
+        self.recipes = self.manifest.recipes
         self.device = "cuda" if any(member.device == "cuda" for member in members) else "cpu"
 
     def predict(self, faces: Sequence[FaceView]) -> np.ndarray:

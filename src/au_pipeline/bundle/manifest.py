@@ -61,6 +61,15 @@ class Manifest:
     settling_seconds: float = 0
     all_outputs: dict[str, float | None] | None = None
 
+    @property
+    def recipes(self) -> set[CropRecipe]:
+        return {entry.recipe for part in self.parts for entry in part.inputs if entry.recipe}
+
+    @property
+    def remembers(self) -> bool:
+        """Whether a face's values in a video depend on its earlier frames."""
+        return bool(self.hold) or any(part.memory for part in self.parts)
+
 
 @dataclass(frozen=True)
 class Bundle:

@@ -57,7 +57,7 @@ class Model:
             thresholds = {name: value for name, value in everything.items() if value is not None}
             self.manifest = replace(self.manifest, outputs=list(everything), thresholds=thresholds)
             self.digest = fingerprint(self.digest, everything)
-        self.recipes = {entry.recipe for part in self.manifest.parts for entry in part.inputs if entry.recipe}
+        self.recipes = self.manifest.recipes
         try:
             self._check_wiring()
             self._runners = [self._open(part, threads, gpu) for part in self.manifest.parts]

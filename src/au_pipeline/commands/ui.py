@@ -16,11 +16,10 @@ _HOST = "127.0.0.1"
 @click.option("--port", default=5000, show_default=True, type=click.IntRange(1, 65535))
 def ui(port: int) -> None:
     """Open this project's runs in MLflow, for this machine only."""
-    from kedro.utils import find_kedro_project
-
     from au_pipeline.pipelines.tracking_store import open_store, store_folder
+    from au_pipeline.workspace.finding import current_workspace
 
-    project = find_kedro_project(Path.cwd())
+    project = current_workspace()
     if project is None:
         raise UserError(f"{Path.cwd()} is not inside an AU Pipeline project. Run this where you ran `kedro run`.")
     client, experiment = open_store(project)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from au_pipeline.bundle.classes import EXPRESSION
 from au_pipeline.corpora.cell_text import fold
-from au_pipeline.corpora.frame_table import EXPRESSION
 from au_pipeline.corpora.options import ReadOptions
 from au_pipeline.corpora.sheet import Sheet, quoted
 from au_pipeline.errors import UserError

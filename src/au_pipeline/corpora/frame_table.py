@@ -14,10 +14,12 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from au_pipeline.bundle.classes import EXPRESSION
 from au_pipeline.facs import au_columns
 
 WHOLE_VIDEO = -1  # the frame of a row that stands for an uncoded video
-EXPRESSION, SPLIT, GROUP = "expression", "split", "group:"
+KEYS = ["subject", "video", "frame"]
+SPLIT, GROUP = "split", "group:"
 # The face is anywhere, fills the picture, or is the one that the landmarks mark.
 SCENE, CROPPED, MARKED = "scene", "cropped", "marked"
 

@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 
+from au_pipeline.bundle.classes import EXPRESSION
 from au_pipeline.corpora.cell_text import EMPTY, NUMBER, fold
 from au_pipeline.corpora.columns import Columns
-from au_pipeline.corpora.frame_table import EXPRESSION, GROUP
+from au_pipeline.corpora.frame_table import GROUP
 from au_pipeline.corpora.sheet import Sheet, quoted
 from au_pipeline.errors import UserError
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from au_pipeline.bundle.classes import EXPRESSION
 from au_pipeline.corpora.au_codes import au_labels, is_graded, read_au_columns
 from au_pipeline.corpora.cell_readers import read_frame, read_sources
 from au_pipeline.corpora.cell_text import EMPTY, fold
@@ -16,7 +17,7 @@ from au_pipeline.corpora.elan import read_elan
 from au_pipeline.corpora.events import read_events
 from au_pipeline.corpora.expressions import class_name
 from au_pipeline.corpora.facs_codes import aus_listed, listed_levels, read_actions
-from au_pipeline.corpora.frame_table import EXPRESSION, WHOLE_VIDEO, is_coded
+from au_pipeline.corpora.frame_table import WHOLE_VIDEO, is_coded
 from au_pipeline.corpora.groups import read_groups
 from au_pipeline.corpora.options import ReadOptions
 from au_pipeline.corpora.sheet import Sheet

@@ -4,9 +4,10 @@ from pathlib import Path
 
 import pandas as pd
 
+from au_pipeline.bundle.classes import EXPRESSION
 from au_pipeline.corpora.expressions import class_name
 from au_pipeline.corpora.frame_folders import is_frame_folder
-from au_pipeline.corpora.frame_table import CROPPED, EXPRESSION, MARKED, SCENE, noted, notes_of
+from au_pipeline.corpora.frame_table import CROPPED, MARKED, SCENE, noted, notes_of
 from au_pipeline.corpora.label_table import read_label_table
 from au_pipeline.corpora.layouts.registry import LAYOUTS, Layout
 from au_pipeline.corpora.layouts.tree import Tree

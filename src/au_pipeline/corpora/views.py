@@ -2,11 +2,10 @@
 
 import pandas as pd
 
-from au_pipeline.corpora.frame_table import EXPRESSION, GROUP, SPLIT, group_columns, is_coded
+from au_pipeline.bundle.classes import EXPRESSION
+from au_pipeline.corpora.frame_table import GROUP, KEYS, SPLIT, group_columns, is_coded
 from au_pipeline.corpora.groups import NOT_GIVEN
 from au_pipeline.facs import au_columns
-
-_KEYS = ["subject", "video", "frame"]
 
 
 def main_labels(rows: pd.DataFrame) -> pd.DataFrame:
@@ -24,4 +23,4 @@ def expression_labels(rows: pd.DataFrame) -> pd.DataFrame:
 def _labels(rows: pd.DataFrame, names: list[str]) -> pd.DataFrame:
     kept = [name for name in rows if name in (*names, SPLIT)]
     groups = [name for name in group_columns(rows) if (rows[name] != NOT_GIVEN).any()]
-    return rows[[*_KEYS, *kept, *groups]].reset_index(drop=True)
+    return rows[[*KEYS, *kept, *groups]].reset_index(drop=True)

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from au_pipeline.bounds import bounded
+from au_pipeline.shape.procrustes import fit_similarity
 
 # Mesh points that expressions barely move, so that an AU does not shift or scale its own crop, and
 # where they go in a crop of side 1. That leaves one inner-eye distance above the brows, and room for
@@ -48,11 +49,7 @@ class CropRecipe:
     def align(self, mesh: np.ndarray) -> np.ndarray:
         """The 2x3 similarity that takes picture pixels to crop pixels, for a ``(478, 3)`` mesh."""
         targets = (_PLACES + self.margin * (1 + 1j)) / (1 + 2 * self.margin) * self.size - (0.5 + 0.5j)
-        points = mesh[_POINTS, :2].astype(float).view(complex)[:, 0]
-        # Least squares in closed form: for complex points, turning and scaling is one multiplication.
-        centre = points.sum() / len(points)
-        turn = np.vdot(points - centre, targets) / np.vdot(points - centre, points - centre)
-        shift = targets.sum() / len(targets) - turn * centre
+        (turn,), (shift,) = fit_similarity(mesh[_POINTS, :2].astype(float).view(complex)[:, 0], targets)
         return np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
 
     def around(self, x: float, y: float, side: float) -> np.ndarray:
@@ -75,7 +72,7 @@ class CropRecipe:
     def _halved(self, picture: np.ndarray, alignment: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The part of the picture under the crop at half its size, with its alignment. Halving is very quick."""
         corners = np.array([[0, 0], [0, 1], [1, 0], [1, 1]]) * (self.size + 2.0) - 1.5
-        corners = to_crop(corners, cv2.invertAffineTransform(alignment))
+        corners = from_crop(corners, alignment)
         pairs = np.array(picture.shape[1::-1]) // 2
         low = np.clip(corners.min(axis=0) // 2, 0, pairs - 1).astype(int)
         high = np.clip(corners.max(axis=0) // 2 + 1, low + 1, pairs).astype(int)
@@ -87,3 +84,9 @@ class CropRecipe:
 def to_crop(points: np.ndarray, alignment: np.ndarray) -> np.ndarray:
     """Move ``(..., n, 2)`` picture points into crop pixels, by ``(..., 2, 3)`` alignments."""
     return points @ alignment[..., :2].swapaxes(-1, -2) + alignment[..., None, :, 2]
+
+
+def from_crop(points: np.ndarray, alignment: np.ndarray) -> np.ndarray:
+    """The reverse of :func:`to_crop`."""
+    inverses = [cv2.invertAffineTransform(one) for one in alignment.reshape(-1, 2, 3)]
+    return to_crop(points, np.reshape(inverses, alignment.shape))

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from au_pipeline.corpora.frame_table import EXPRESSION
+from au_pipeline.bundle.classes import EXPRESSION
 from au_pipeline.evaluation.bootstrap import ratio, resample, summarise
 from au_pipeline.evaluation.out_of_fold import TRUE_EXPRESSION
 

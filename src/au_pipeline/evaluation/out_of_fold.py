@@ -2,11 +2,11 @@
 
 import pandas as pd
 
-from au_pipeline.corpora.frame_table import EXPRESSION, group_columns
+from au_pipeline.bundle.classes import EXPRESSION
+from au_pipeline.corpora.frame_table import KEYS, group_columns
 from au_pipeline.evaluation.folds import Fold
 from au_pipeline.facs import au_columns
 
-KEYS = ["subject", "video", "frame"]
 TRUE_EXPRESSION = f"{EXPRESSION}_true"
 # Before a class's name. With "expression_", a class called "true" would take the labels' column.
 PROBABILITY = "probability_"

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import comb
 from typing import Any
 
-from au_pipeline.corpora.frame_table import EXPRESSION
+from au_pipeline.bundle.classes import EXPRESSION
 from au_pipeline.errors import UserError
 from au_pipeline.evaluation.bootstrap import summarise
 from au_pipeline.evaluation.paired import paired_p_value, resampled_gain

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from au_pipeline.corpora.frame_table import EXPRESSION
+from au_pipeline.bundle.classes import EXPRESSION
+from au_pipeline.corpora.frame_table import KEYS
 from au_pipeline.evaluation.bootstrap import ratio
 from au_pipeline.evaluation.metrics import f1_from_counts
-from au_pipeline.evaluation.out_of_fold import KEYS, TRUE_EXPRESSION
+from au_pipeline.evaluation.out_of_fold import TRUE_EXPRESSION
 from au_pipeline.facs import au_columns
 from au_pipeline.tables import table_fingerprint
 

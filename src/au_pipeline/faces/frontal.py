@@ -5,7 +5,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from au_pipeline.crops.recipe import CropRecipe, to_crop
+from au_pipeline.crops.recipe import CropRecipe, from_crop, to_crop
 from au_pipeline.faces.pose import head_rotation
 
 _GRID = 32  # depths a side; between them the surface is flat
@@ -38,5 +38,5 @@ def _surface(recipe: CropRecipe, mesh: np.ndarray) -> np.ndarray:
     across, down = np.exp(-np.hypot(distances, 2) * 2).transpose(2, 0, 1).copy()
     # Not matrix products, for which BLAS would start threads that fight the other workers.
     depth = np.einsum("yp,xp->yx", down * frontal[:, 2], across) / np.einsum("yp,xp->yx", down, across)
-    grid = to_crop(np.stack(np.meshgrid(lines, lines), axis=-1), cv2.invertAffineTransform(alignment))
+    grid = from_crop(np.stack(np.meshgrid(lines, lines), axis=-1), alignment)
     return np.dstack([grid, depth]) @ turn.T

@@ -50,7 +50,7 @@ def score_on_cluster(
 ) -> Generator[tuple[Path, Parked | str], None, None]:
     """Each file with its results, or why it has none, as they finish."""
     model, scratch = scorer.model, scratch.absolute()
-    jobs = in_batches(files, lambda file: not is_picture(file), _STILLS_A_JOB)
+    jobs = in_batches(files, _STILLS_A_JOB, lambda file: not is_picture(file))
     folders = tuple(None if folder == OPEN_MODEL else folder.absolute() for folder in model.folders)
     order = _ModelOrder(folders, model.all_outputs, model.may_use_gpu, model.digest)
     work = partial(_score_files, order, scorer.options, scratch, thumbnails)

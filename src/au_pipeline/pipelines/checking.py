@@ -1,5 +1,6 @@
 """`au-pipeline check`: the pipelines' first steps, with their parameters, and without a run."""
 
+import os
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -7,7 +8,8 @@ from typing import Any
 from omegaconf import OmegaConf
 from rich.console import Console
 
-from au_pipeline.corpora.frame_table import EXPRESSION, group_columns, notes_of
+from au_pipeline.bundle.classes import EXPRESSION
+from au_pipeline.corpora.frame_table import group_columns, notes_of
 from au_pipeline.corpora.layouts.registry import LAYOUTS
 from au_pipeline.corpora.reading import read_corpus
 from au_pipeline.corpora.views import main_labels
@@ -22,12 +24,13 @@ from au_pipeline.preparation.probing import probe_files
 from au_pipeline.reporting.contact_sheet import contact_sheet
 from au_pipeline.reporting.corpus_contents import content_lines, label_table
 from au_pipeline.reporting.terminal import print_table
+from au_pipeline.workspace.finding import current_workspace
 from au_pipeline.workspace.starter import starter_folder
 
 
 def load_parameters(path: Path, corpus: str, overrides: dict) -> Parameters:
     """Those of the environment called ``corpus``, from this project or else as the package has them."""
-    conf = (Path.cwd() if _in_project() else starter_folder()) / "conf"
+    conf = (current_workspace() or starter_folder()) / "conf"
     envs = {folder.name for folder in conf.glob("*/")} - {"base", "local", "smoke", "open_model"}
     if corpus not in (known := envs | set(LAYOUTS)):
         raise UserError(f"There is no corpus called {corpus!r}. Choose from: {', '.join(sorted(known))}.")
@@ -36,13 +39,12 @@ def load_parameters(path: Path, corpus: str, overrides: dict) -> Parameters:
     return typed_parameters(ConfigLoader(str(conf), corpus if corpus in envs else "custom", values, **LOADER_ARGS))
 
 
-def _in_project() -> bool:
-    return Path("conf/base/parameters.yml").is_file()
-
-
 def sheet_path(corpus: str) -> Path:
     """Where git and DVC do not look, and never in the working folder, which may be the corpus."""
-    folder = Path("data/08_reporting", corpus) if _in_project() else Path(tempfile.mkdtemp(prefix="au-pipeline-"))
+    if workspace := current_workspace():
+        folder = Path(os.path.relpath(workspace), "data/08_reporting", corpus)
+    else:
+        folder = Path(tempfile.mkdtemp(prefix="au-pipeline-"))
     return folder / "contact_sheet.html"
 
 

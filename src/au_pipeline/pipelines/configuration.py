@@ -9,8 +9,8 @@ from omegaconf import OmegaConf
 from yaml import YAMLError
 
 from au_pipeline.errors import UserError
-from au_pipeline.files import fingerprint
 from au_pipeline.pipelines.parameters import Parameters, validate
+from au_pipeline.pipelines.run_names import name_of_run
 
 LOADER_ARGS: dict[str, Any] = {
     "base_env": "base",
@@ -28,23 +28,15 @@ class ConfigLoader(OmegaConfigLoader):
         if env and not (Path(conf_source) / env).is_dir():
             known = sorted(path.name for path in Path(conf_source).iterdir() if path.is_dir())
             raise UserError(f"--env {env} has no folder in {conf_source}. Choose from: {', '.join(known)}.")
-        naming = _without_scheduler(runtime_params or {})
-        name = f"params-{fingerprint(naming)[:8]}" if naming else "default"
-        super().__init__(conf_source, env, {"run_name": name} | (runtime_params or {}), **options)
+        super().__init__(
+            conf_source, env, {"run_name": name_of_run(runtime_params or {})} | (runtime_params or {}), **options
+        )
 
     def __getitem__(self, key: str) -> dict[str, Any]:
         try:
             return super().__getitem__(key)
         except YAMLError as error:
             raise UserError(str(error)) from error
-
-
-def _without_scheduler(params: dict) -> dict:
-    """Where preparation runs changes no result."""
-    if not isinstance(preparation := params.get("preparation"), dict):
-        return params
-    rest = {key: value for key, value in preparation.items() if key != "scheduler"}
-    return {key: value for key, value in (params | {"preparation": rest}).items() if key != "preparation" or rest}
 
 
 def parse_params(text: str) -> Any:

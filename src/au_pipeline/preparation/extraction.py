@@ -72,7 +72,7 @@ def _batches(files: pd.DataFrame) -> pd.DataFrame:
         versions = versions + files["landmarks"].map(lambda path: file_digest(Path(path)))
     by_path = {path: (row, version) for path, row, version in zip(files["file"], files.index, versions, strict=True)}
     places: dict[int, tuple[str, int]] = {}
-    for batch in in_batches(sorted(by_path), is_sequence, STILLS_A_SHARD):
+    for batch in in_batches(sorted(by_path), STILLS_A_SHARD, is_sequence):
         name = fingerprint([by_path[path][1] for path in batch], *[framing] * (framing != SCENE))
         places |= {by_path[path][0]: (name, slot) for slot, path in enumerate(batch)}
     return pd.DataFrame(places.values(), list(places), ["batch", "slot"])

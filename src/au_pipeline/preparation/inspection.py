@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from au_pipeline.bundle.classes import EXPRESSION
 from au_pipeline.corpora.frame_folders import is_frame_folder
-from au_pipeline.corpora.frame_table import EXPRESSION, WHOLE_VIDEO, is_coded, label_columns
+from au_pipeline.corpora.frame_table import WHOLE_VIDEO, is_coded, label_columns
 from au_pipeline.corpora.layouts.registry import Counts, Layout
 from au_pipeline.errors import UserError
 from au_pipeline.facs import au_column, au_columns

@@ -50,7 +50,7 @@ def _probe_folder(folder: str) -> _Probe:
 
 
 def _read_index(paths: list[str], folder: Path, workers: Workers) -> list[_Probe]:
-    batches = in_batches(paths, is_video, STILLS_A_SHARD)
+    batches = in_batches(paths, STILLS_A_SHARD, is_video)
     stamps = {path: _stamp(path) for path in paths}
     shards = {folder / "index" / f"{fingerprint([stamps[path] for path in batch])}.npz": batch for batch in batches}
     is_little = len(paths) <= _FILES_IN_A_SECOND and sum(stamp[1] for stamp in stamps.values()) <= _BYTES_IN_A_SECOND

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 import pandas as pd
 
+from au_pipeline.bundle.classes import EXPRESSION
 from au_pipeline.corpora.frame_folders import is_frame_folder, numbered_frames, read_folder_frames
-from au_pipeline.corpora.frame_table import EXPRESSION
 from au_pipeline.crops.recipe import CropRecipe
 from au_pipeline.faces.finding import find_faces
 from au_pipeline.facs import au_columns, au_title

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from au_pipeline.bundle.classes import EXPRESSION
 from au_pipeline.corpora.frame_folders import is_frame_folder
-from au_pipeline.corpora.frame_table import EXPRESSION, GROUP, SPLIT, group_columns, is_coded
+from au_pipeline.corpora.frame_table import GROUP, SPLIT, group_columns, is_coded
 from au_pipeline.corpora.layouts.registry import Counts
 from au_pipeline.facs import au_columns, au_title
 from au_pipeline.preparation.extraction import is_sequence

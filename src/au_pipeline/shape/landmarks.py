@@ -30,3 +30,8 @@ MIRROR_68 = np.array([
 def landmarks_68(mesh: np.ndarray) -> np.ndarray:
     """Pick ``(..., 68, 2)`` landmarks from ``(..., 478, 3)`` meshes."""
     return mesh[..., MESH_TO_68, :2]
+
+
+def mirrored_68(landmarks: np.ndarray, side: int) -> np.ndarray:
+    """Where ``(..., 68, 2)`` landmarks lie in the mirror image of a picture that is ``side`` pixels wide."""
+    return landmarks[..., MIRROR_68, :] * (-1, 1) + (side - 1, 0)

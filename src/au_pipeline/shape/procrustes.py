@@ -5,13 +5,20 @@ import numpy as np
 _ROUNDS = 3
 
 
+def fit_similarity(moving: np.ndarray, fixed: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For ``(..., points)`` complex points, the ``turn`` and ``shift`` that bring ``turn * moving + shift`` nearest."""
+    count = moving.shape[-1]
+    centre = moving.sum(axis=-1, keepdims=True) / count
+    offsets = moving - centre
+    turn = (np.vecdot(offsets, fixed) / np.maximum(np.vecdot(offsets, offsets).real, 1e-12))[..., None]
+    return turn, fixed.sum(axis=-1, keepdims=True) / count - turn * centre
+
+
 def fit_onto(shapes: np.ndarray, targets: np.ndarray) -> np.ndarray:
     """Move each of the ``(..., points, 2)`` shapes onto its target, by the similarity of least squared error."""
-    moving, fixed = (points[..., 0] + 1j * points[..., 1] for points in (shapes, targets))
-    moving, centre = moving - moving.mean(axis=-1, keepdims=True), fixed.mean(axis=-1, keepdims=True)
-    # As complex numbers, rotating and scaling is one multiplication.
-    spread = (np.abs(moving) ** 2).sum(axis=-1, keepdims=True)
-    moved = moving * (moving.conj() * (fixed - centre)).sum(axis=-1, keepdims=True) / spread.clip(1e-12) + centre
+    moving, fixed = (points @ (1, 1j) for points in (shapes, targets))
+    turn, shift = fit_similarity(moving, fixed)
+    moved = turn * moving + shift
     return np.stack([moved.real, moved.imag], axis=-1)
 
 

@@ -38,6 +38,11 @@ def as_images(crops: Tensor) -> Tensor:
     return crops.permute(0, 3, 1, 2) / 255
 
 
+def to_grey(images: Tensor) -> Tensor:
+    """``(B, 3, h, w)`` to ``(B, 1, h, w)``."""
+    return 0.299 * images[:, :1] + 0.587 * images[:, 1:2] + 0.114 * images[:, 2:]
+
+
 def warp(images: Tensor, warps: Tensor) -> Tensor:
     """Apply the warps. They do not depend on resolution, so a picture and its smaller mask stay in step."""
     grid = F.affine_grid(warps, list(images.shape), align_corners=False)

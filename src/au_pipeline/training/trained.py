@@ -1,6 +1,12 @@
 """The record of a finished training. It needs no torch, so that reports and tracking can read it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock
+
+from au_pipeline.progress import console
 
 Curve = list[dict[str, float]]
 
@@ -18,3 +24,13 @@ class Trained:
     people_seen: list[str]
     curve: Curve
     kept_epoch: int
+
+
+def train_once(title: str, result: Path, train: Callable[[], None]) -> None:
+    """Call ``train`` to write ``result``, unless it is there or another run is about to finish it."""
+    result.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(result.with_name(f".{result.stem}.lock")):
+        if result.exists():
+            console.print(f"  {title}: already trained")
+        else:
+            train()

@@ -9,12 +9,10 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 import torch
-from filelock import FileLock
 from torch import Tensor, nn
 
 from au_pipeline.crops.store import CropStore
 from au_pipeline.files import fingerprint, source_fingerprint
-from au_pipeline.progress import console
 from au_pipeline.tables import table_fingerprint
 from au_pipeline.training import team
 from au_pipeline.training.augmentation import Pictures, as_images, with_changes
@@ -28,7 +26,7 @@ from au_pipeline.training.loop import Loop
 from au_pipeline.training.settings import Schedule, TrainerSettings
 from au_pipeline.training.stage import Stage
 from au_pipeline.training.stepping import Steps
-from au_pipeline.training.trained import Trained
+from au_pipeline.training.trained import Trained, train_once
 
 Network = TypeVar("Network", bound=nn.Module)
 
@@ -44,6 +42,10 @@ class Trainer:
         tune_process()
         self.device = pick_device(settings)
         self.bfloat16 = uses_bfloat16(settings, self.device)
+
+    @property
+    def hardware(self) -> str:
+        return f"on {self.device}, in {'bfloat16' if self.bfloat16 else 'float32'}"
 
     def place(self, network: Network) -> Network:
         """On the device, with its convolutions' channels last."""
@@ -131,13 +133,9 @@ class Trainer:
                 save_tensors(result, loop.kept, asdict(trained))
                 checkpoint.unlink(missing_ok=True)
 
-        self.folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(self.folder / f".{key}.lock"):
-            if result.exists():
-                console.print(f"  {title}: already trained")
-            elif settings.processes == 1:
-                fit()
-            else:
-                torch.cuda.empty_cache()
-                run_in_processes(fit, settings, self.device.type, self.folder)
+        def fit_in_team() -> None:
+            torch.cuda.empty_cache()
+            run_in_processes(fit, settings, self.device.type, self.folder)
+
+        train_once(title, result, fit if settings.processes == 1 else fit_in_team)
         return Trained(**load_tensors(result)[1])

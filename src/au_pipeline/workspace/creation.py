@@ -1,7 +1,6 @@
 """Writing a workspace without touching anything that is there."""
 
 import os
-import tomllib
 from pathlib import Path
 
 from scmrepo.git import Git
@@ -9,6 +8,7 @@ from scmrepo.git import Git
 from au_pipeline.errors import UserError
 from au_pipeline.files import atomic_path
 from au_pipeline.workspace.contents import workspace_files
+from au_pipeline.workspace.finding import is_workspace
 
 
 def create_workspace(folder: Path) -> tuple[list[str], list[str]]:
@@ -16,7 +16,7 @@ def create_workspace(folder: Path) -> tuple[list[str], list[str]]:
     files = workspace_files()
     missing = [name for name in files if not os.path.lexists(folder / name)]
     different = [name for name, content in files.items() if name not in missing and _read(folder / name) != content]
-    if different and not _is_workspace(folder):
+    if different and not is_workspace(folder):
         raise UserError(
             f"{folder} already has {', '.join(different)}, and a workspace needs its own. Nothing was written. "
             f"Give a new folder, such as {folder / 'aus'}."
@@ -30,15 +30,6 @@ def create_workspace(folder: Path) -> tuple[list[str], list[str]]:
     if not any((place / ".git").exists() for place in (folder, *folder.resolve().parents)):
         Git.init(folder).close()  # DVC works within a repository
     return missing, different
-
-
-def _is_workspace(folder: Path) -> bool:
-    """The checkout counts as one."""
-    try:
-        settings = tomllib.loads((_read(folder / "pyproject.toml") or b"").decode())
-    except ValueError:
-        return False
-    return settings.get("tool", {}).get("kedro", {}).get("package_name") == "au_pipeline"
 
 
 def _read(path: Path) -> bytes | None:

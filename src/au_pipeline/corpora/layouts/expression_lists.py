@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from au_pipeline.corpora.frame_table import EXPRESSION, joined, noted
+from au_pipeline.bundle.classes import EXPRESSION
+from au_pipeline.corpora.frame_table import joined, noted
 from au_pipeline.corpora.layouts.rows import listed_stills
 from au_pipeline.corpora.layouts.text_files import REMEDY, match_lines, read_lines
 from au_pipeline.corpora.layouts.tree import Tree

@@ -7,8 +7,9 @@ from torch import Tensor, nn
 from au_pipeline.ensembles.open_model.cuts import choose_cuts
 from au_pipeline.ensembles.open_model.examples.shards import landmarks_of
 from au_pipeline.ensembles.open_model.examples.targets import BINARY, CLASSED, GRADED, PRESENCE, TARGETS
-from au_pipeline.ensembles.open_model.networks import MIDDLE_LEVEL, PixelNetwork, ShapeNetwork, to_grey
+from au_pipeline.ensembles.open_model.networks import MIDDLE_LEVEL, PixelNetwork, ShapeNetwork
 from au_pipeline.ensembles.open_model.settings import DecisionSettings
+from au_pipeline.training.augmentation import to_grey
 from au_pipeline.training.trainer import Trainer
 
 THRESHOLD = 0.5

@@ -15,14 +15,8 @@ MIDDLE_LEVEL = 3  # a network gives an intensity as its distance from this
 
 # The face's part of the crop. Leaving out hair and walls saves a third of the time.
 _ROWS, _COLUMNS = slice(8, 120), slice(16, 112)
-_LUMA = (0.299, 0.587, 0.114)
 _CELL_WIDTH = 64
 _LANDMARK_NOISE = 0.15  # crop pixels
-
-
-def to_grey(images: Tensor) -> Tensor:
-    """``(B, 3, h, w)`` to ``(B, 1, h, w)``."""
-    return nn.functional.conv2d(images, images.new_tensor(_LUMA).view(1, 3, 1, 1))
 
 
 class PixelNetwork(nn.Module):

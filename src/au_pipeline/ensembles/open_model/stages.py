@@ -14,11 +14,11 @@ from au_pipeline.ensembles.open_model.examples.shards import ORIGINAL, RECIPE, l
 from au_pipeline.ensembles.open_model.examples.targets import MIRRORED, PRESENCE, TARGETS
 from au_pipeline.ensembles.open_model.losses import target_losses, twin_loss
 from au_pipeline.ensembles.open_model.mixing import Pairs
-from au_pipeline.ensembles.open_model.networks import PixelNetwork, ShapeNetwork, to_grey
+from au_pipeline.ensembles.open_model.networks import PixelNetwork, ShapeNetwork
 from au_pipeline.ensembles.open_model.settings import PixelSettings, ShapeSettings
 from au_pipeline.files import file_digest
-from au_pipeline.shape.landmarks import MIRROR_68
-from au_pipeline.training.augmentation import as_images, random_warps, warp
+from au_pipeline.shape.landmarks import mirrored_68
+from au_pipeline.training.augmentation import as_images, random_warps, to_grey, warp
 from au_pipeline.training.batches import Draw
 from au_pipeline.training.shares import Logged, Shares
 from au_pipeline.training.stage import Stage
@@ -108,7 +108,7 @@ class _ShapeStage(_MixStage):
     def __init__(self, trainer: Trainer, settings: ShapeSettings, examples: pd.DataFrame) -> None:
         super().__init__(trainer, network := ShapeNetwork(settings), settings, examples)
         points = landmarks_of(self.examples)
-        self.points = np.stack([points, points[:, MIRROR_68] * [-1, 1] + [RECIPE.size - 1, 0]], dtype=np.float32)
+        self.points = np.stack([points, mirrored_68(points, RECIPE.size)], dtype=np.float32)
         network.whiten_for(self.points.reshape(-1, 136))
 
     def inputs(self, rows: np.ndarray, is_mirrored: np.ndarray) -> np.ndarray:

@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from filelock import FileLock
 
 from au_pipeline import shape
 from au_pipeline.crops.store import CropStore
@@ -19,12 +18,11 @@ from au_pipeline.methods.cjcrf.constraint import Examples, learn_prior
 from au_pipeline.methods.cjcrf.fitting import fit_cascade
 from au_pipeline.methods.cjcrf.samples import Faces
 from au_pipeline.methods.cjcrf.settings import CjcrfSettings
-from au_pipeline.progress import console
 from au_pipeline.shape.arrays import read_npz, to_npz
 from au_pipeline.shape.cascade import Cascade
 from au_pipeline.shape.prior import ShapePrior
 from au_pipeline.tables import table_fingerprint
-from au_pipeline.training.trained import Curve, Trained
+from au_pipeline.training.trained import Curve, Trained, train_once
 
 # The column of frames' (68, 2) landmarks.
 LANDMARKS = "points"
@@ -92,14 +90,13 @@ class Cjcrf:
         code = [source_fingerprint(Path(file).parent) for file in (__file__, shape.__file__)]
         key = fingerprint(recipe, self.seed, table_fingerprint(frames), code)
         record = self.folder / f"{key}.json"
-        self.folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(self.folder / f".{key}.lock"):
-            if record.exists():
-                console.print(f"  {title}: already trained")
-                return Trained(**json.loads(record.read_text(encoding="utf-8")))
+
+        def train_and_keep() -> None:
             model, curve, kept = train()
             trained = Trained(key, au_columns(frames), sorted(set(frames["person"])), curve, kept)
             for path, contents in ((self.file(trained), to_npz(model)), (record, json.dumps(asdict(trained)).encode())):
                 with atomic_path(path) as draft:
                     draft.write_bytes(contents)
-        return trained
+
+        train_once(title, record, train_and_keep)
+        return Trained(**json.loads(record.read_text(encoding="utf-8")))

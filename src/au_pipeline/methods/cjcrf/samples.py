@@ -11,7 +11,7 @@ from au_pipeline.evaluation.landmarks import pupil_distance
 from au_pipeline.methods.cjcrf.settings import CjcrfSettings, Starts
 from au_pipeline.shape.arrays import read_npz, to_npz
 from au_pipeline.shape.cascade import FIRST_PROBABILITY
-from au_pipeline.shape.landmarks import MIRROR_68
+from au_pipeline.shape.landmarks import mirrored_68
 from au_pipeline.shape.sift import DenseSift
 
 _SAMPLES_A_BATCH = 2048
@@ -60,7 +60,7 @@ class Samples:
         for first in range(0, crops, at_once):
             mirrored, rows = np.divmod(np.arange(first, min(first + at_once, crops)), len(faces.labels))
             landmarks = faces.landmarks[rows]
-            landmarks[mirrored == 1] = landmarks[mirrored == 1][:, MIRROR_68] * (-1, 1) + (settings.crop_size - 1, 0)
+            landmarks[mirrored == 1] = mirrored_68(landmarks[mirrored == 1], settings.crop_size)
             known = landmarks[:, settings.points], pupil_distance(landmarks), faces.labels[rows]
             truth, pupils, labels = (values.repeat(count, axis=0) for values in known)
             shapes = perturb(shape, len(truth), starts, settings.face_size, rng)

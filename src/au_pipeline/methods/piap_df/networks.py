@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from au_pipeline.methods.piap_df.settings import MapSettings
+from au_pipeline.training.augmentation import to_grey
 from au_pipeline.training.encoder import Encoded, Encoder
 
 _LOGIT_OF_TYPICAL_COVER = -3.0  # a region covers about 5% of a crop, so maps start there
@@ -85,8 +86,7 @@ class JointNetwork(nn.Module):
 
     def forward(self, images: Tensor) -> Encoded:
         maps = _resize(self.generator(images).sigmoid(), images.shape[-1])
-        grey = 0.299 * images[:, :1] + 0.587 * images[:, 1:2] + 0.114 * images[:, 2:]
-        return self.encoder(maps * grey.to(maps.dtype))
+        return self.encoder(maps * to_grey(images).to(maps.dtype))
 
 
 class PiapNetwork(nn.Module):

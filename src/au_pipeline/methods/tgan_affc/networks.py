@@ -7,16 +7,15 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from au_pipeline.methods.tgan_affc.settings import NetworkSettings
+from au_pipeline.training.augmentation import to_grey
 
 _INCEPTION_SCALE = 0.17
 _CONTRAST = 0.2
-_LUMA = (0.299, 0.587, 0.114)
 
 
 class GreyView(nn.Module):
     """From ``(B, 3, crop, crop)`` to the grey middle that the networks see, ``(B, 1, size, size)``."""
 
-    luma: Tensor
     shares: Tensor
 
     def __init__(self, settings: NetworkSettings, crop: int) -> None:
@@ -25,10 +24,6 @@ class GreyView(nn.Module):
         edges = crop * (0.5 + settings.view * torch.linspace(-0.5, 0.5, settings.size + 1))
         shares = (edges[:, None] - torch.arange(crop)).clamp(0, 1).diff(dim=0)
         self.register_buffer("shares", shares / shares.sum(dim=1, keepdim=True), persistent=False)
-        self.register_buffer("luma", torch.tensor(_LUMA).view(3, 1, 1), persistent=False)
-
-    def grey(self, crops: Tensor) -> Tensor:
-        return (crops * self.luma).sum(dim=1, keepdim=True)
 
     def shrink(self, grey: Tensor) -> Tensor:
         """Also evens out brightness and contrast: instance norm hides them, so no decoder could give them back."""
@@ -36,7 +31,7 @@ class GreyView(nn.Module):
         return (0.5 + _CONTRAST * F.instance_norm(small, eps=1e-4)).clamp(0, 1)
 
     def forward(self, crops: Tensor) -> Tensor:
-        return self.shrink(self.grey(crops))
+        return self.shrink(to_grey(crops))
 
 
 class InstanceNorm(nn.Module):

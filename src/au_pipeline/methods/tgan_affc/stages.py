@@ -11,7 +11,7 @@ from torch.nn import functional as F
 from au_pipeline.methods.tgan_affc.gan import Batch, Gan, GanStep, adam
 from au_pipeline.methods.tgan_affc.networks import GreyView
 from au_pipeline.methods.tgan_affc.settings import TganSettings
-from au_pipeline.training.augmentation import as_images, random_warps, warp
+from au_pipeline.training.augmentation import as_images, random_warps, to_grey, warp
 from au_pipeline.training.batches import Draw
 from au_pipeline.training.shares import Logged, Shares
 from au_pipeline.training.stage import Stage
@@ -42,7 +42,7 @@ class Pictures:
         return Samples(crops, random_warps(draw, self.trainer.settings.augmentation), targets, others)
 
     def moved(self, crops: Tensor, warps: Tensor) -> Tensor:
-        return self.view.shrink(warp(self.view.grey(as_images(crops)), warps))
+        return self.view.shrink(warp(to_grey(as_images(crops)), warps))
 
     def scores(self, model: nn.Module, suffix: str = "") -> dict[str, float]:
         logits = self.trainer.apply(nn.Sequential(self.view, model), self.frames, exact=True)

@@ -1,24 +1,17 @@
 """The wiring of the ablation."""
 
-from functools import partial, update_wrapper
-
 from kedro.pipeline import Node, Pipeline
 
 from au_pipeline.pipelines.cjcrf.pipeline import CONSTRAINT, CROPS, FRAMES, METHOD, create_constraint
 from au_pipeline.pipelines.cjcrf_ablation import nodes
 from au_pipeline.pipelines.shared.pipeline import frames_to_score_node
-from au_pipeline.pipelines.shared.variants import scoring_node
+from au_pipeline.pipelines.shared.variants import row_node, scoring_node
 
 
 def create_pipeline() -> Pipeline:
     cascades = {name: f"{name}_cascade" for name in nodes.ROWS}
     trainings = [
-        Node(
-            update_wrapper(partial(nodes.train_row, row), nodes.train_row),
-            [METHOD, FRAMES, CONSTRAINT],
-            cascades[name],
-            name=f"fit_{name}_cascade",
-        )
+        row_node(nodes.train_row, row, [METHOD, FRAMES, CONSTRAINT], cascades[name], f"fit_{name}_cascade")
         for name, row in nodes.ROWS.items()
     ]
     results = [

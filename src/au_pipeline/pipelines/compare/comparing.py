@@ -8,14 +8,13 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kedro.utils import find_kedro_project
-
 from au_pipeline.errors import UserError
 from au_pipeline.evaluation.ranking import Ranking, Run, rank
 from au_pipeline.pipelines.compare.costs import megabytes, milliseconds_a_face
 from au_pipeline.pipelines.compare.folders import REPORTS, runs_in
 from au_pipeline.pipelines.compare.results import Found, listed, pick, short_names
 from au_pipeline.pipelines.methods import ABLATIONS, MODELS
+from au_pipeline.workspace.finding import current_workspace
 
 if TYPE_CHECKING:
     from au_pipeline.pipelines.compare.tracked import TrackedRuns
@@ -26,7 +25,7 @@ def compare(names: Sequence[str] = (), from_mlflow: bool = False) -> list[Rankin
 
     Names are looked for in the project round the working folder or, with ``from_mlflow``, in its MLflow store.
     """
-    project = find_kedro_project(Path.cwd())
+    project = current_workspace()
     with tempfile.TemporaryDirectory() as scratch:
 
         @cache

@@ -7,8 +7,8 @@ from typing import Any
 
 from au_pipeline.errors import UserError
 from au_pipeline.evaluation.tally import Tally
+from au_pipeline.pipelines.run_names import DEFAULT_RUN
 
-_DEFAULT_RUN = "default"
 _MOST_LISTED = 12
 
 
@@ -35,7 +35,7 @@ def pick(name: str, runs: Sequence[Found], where: str) -> Found:
     parts = PurePath(name).parts
     matches = [run for run in runs if run.place[-len(parts) :] == parts]
     if len({run.place[-3] for run in matches}) == 1:
-        matches = [run for run in matches if run.place[-2] == _DEFAULT_RUN] or matches
+        matches = [run for run in matches if run.place[-2] == DEFAULT_RUN] or matches
     if len(matches) > 1:
         raise UserError(f"Several runs are called {name}. Say which: {listed(matches)}.")
     if not matches:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from au_pipeline.evaluation.out_of_fold import KEYS
+from au_pipeline.corpora.frame_table import KEYS
 from au_pipeline.methods.dpattnet.patches import CANVAS_CORNERS, patch_windows
 from au_pipeline.pipelines.dpattnet.training_nodes import WEIGHTS, in_tracks
 from au_pipeline.pipelines.shared.bundling import Export

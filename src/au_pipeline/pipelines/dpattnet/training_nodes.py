@@ -59,7 +59,7 @@ def set_up(
     rate = settings.frame_rate or usual_frame_rate(crops) or _ANY_RATE
     method = Dpattnet(Trainer(trainer, seed, CropStore(shards), recipe.size, checkpoints), settings, rate)
     clips = f", in clips of {settings.clip_frames} frames at {rate:g} a second" * (settings.clip_frames > 1)
-    console.print(f"  Nine patches of {settings.sizes.patch} px{clips}, on {method.trainer.device}")
+    console.print(f"  Nine patches of {settings.sizes.patch} px{clips}, {method.trainer.hardware}")
     return method
 
 

@@ -1,25 +1,18 @@
 """The wiring of the ablation."""
 
-from functools import partial, update_wrapper
-
 from kedro.pipeline import Node, Pipeline
 
 from au_pipeline.pipelines.dpattnet.pipeline import CLIPS, CROPS, METHOD, create_training
 from au_pipeline.pipelines.dpattnet_ablation import nodes
 from au_pipeline.pipelines.shared.pipeline import frames_to_score_node
-from au_pipeline.pipelines.shared.variants import scoring_node
+from au_pipeline.pipelines.shared.variants import row_node, scoring_node
 
 
 def create_pipeline() -> Pipeline:
     rows = {name: row.dataset for name, row in nodes.ROWS.items()}
     findings = {"findings": "dpattnet_findings", "softmax_attention": "softmax_attention"}
     trainings = [
-        Node(
-            update_wrapper(partial(nodes.train_row, row), nodes.train_row),
-            [METHOD, CLIPS],
-            row.dataset,
-            name=f"train_{name}",
-        )
+        row_node(nodes.train_row, row, [METHOD, CLIPS], row.dataset, f"train_{name}")
         for name, row in nodes.ROWS.items()
         if row.changes
     ]

@@ -8,15 +8,15 @@ from pathlib import Path
 import pandas as pd
 
 from au_pipeline.bundle.manifest import MANIFEST, read_manifest
+from au_pipeline.corpora.frame_table import KEYS
 from au_pipeline.corpora.summary import CorpusSummary
 from au_pipeline.ensembles.fusion.settings import FusionSettings
 from au_pipeline.errors import UserError
 from au_pipeline.evaluation.folds import REFIT, Fold
-from au_pipeline.evaluation.out_of_fold import KEYS
 from au_pipeline.facs import au_columns
+from au_pipeline.pipelines.run_names import DEFAULT_RUN
 from au_pipeline.progress import console
 
-_DEFAULT_RUN = "default"
 _FUSION = "fusion"
 
 
@@ -119,8 +119,8 @@ def _home(run_name: str, runs: list[FinishedRun], usable: list[FinishedRun], off
     if any(run.run == run_name for run in runs):
         return run_name
     names = {run.run for run in usable or runs}
-    if _DEFAULT_RUN in names or len(names) == 1:
-        return _DEFAULT_RUN if _DEFAULT_RUN in names else names.pop()
+    if DEFAULT_RUN in names or len(names) == 1:
+        return DEFAULT_RUN if DEFAULT_RUN in names else names.pop()
     raise UserError(
         f"No AU method has finished under the run name {run_name}. Give fusion the same --params as they had, or "
         f"name them, as in fusion.parts=[{(usable or runs)[0]}]. {offer}"

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from au_pipeline.bundle.manifest import read_manifest
+from au_pipeline.corpora.frame_table import KEYS
 from au_pipeline.ensembles.fusion.settings import FusionSettings
 from au_pipeline.ensembles.fusion.weights import calibrated_threshold, choose_shrinkage, fill_thresholds, fit_weights
 from au_pipeline.evaluation.folds import Fold, refuse_seen_people
-from au_pipeline.evaluation.out_of_fold import KEYS
 from au_pipeline.facs import au_columns
 from au_pipeline.methods.cjcrf.constraint import au_rates, learn_prior
 from au_pipeline.methods.cjcrf.method import examples, train_and_validation

@@ -46,8 +46,7 @@ def set_up(
 
     method = PiapDf(Trainer(trainer, seed, CropStore(shards), recipe.size, checkpoints), settings)
     check_encoder(settings.encoder, recipe.size)
-    precision = "bfloat16" if method.trainer.bfloat16 else "float32"
-    console.print(f"  {settings.encoder.name} at {recipe.size} px, on {method.trainer.device}, in {precision}")
+    console.print(f"  {settings.encoder.name} at {recipe.size} px, {method.trainer.hardware}")
     return method
 
 

@@ -5,13 +5,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from au_pipeline.corpora.frame_table import label_columns, notes_of
+from au_pipeline.corpora.frame_table import KEYS, label_columns, notes_of
 from au_pipeline.corpora.layouts.registry import LAYOUTS
 from au_pipeline.corpora.options import ReadOptions
 from au_pipeline.corpora.reading import read_corpus
 from au_pipeline.corpora.views import expression_labels, main_labels
 from au_pipeline.errors import UserError
-from au_pipeline.evaluation.out_of_fold import KEYS
 from au_pipeline.pipelines.parameters import RENDERED, TABLE, AuxiliarySettings, CorpusSettings, RenderingSettings
 from au_pipeline.preparation import people
 from au_pipeline.preparation.extraction import DETAILS

@@ -2,11 +2,10 @@
 
 import pandas as pd
 
-from au_pipeline.corpora.frame_table import is_coded, label_columns
+from au_pipeline.corpora.frame_table import KEYS, is_coded, label_columns
 from au_pipeline.corpora.summary import CorpusSummary
 from au_pipeline.errors import UserError
 from au_pipeline.evaluation.folds import Fold, FoldSettings, folds_for, hold_out, without_test_people
-from au_pipeline.evaluation.out_of_fold import KEYS
 from au_pipeline.files import fingerprint
 from au_pipeline.pipelines.parameters import AuxiliarySettings, CorpusSettings
 from au_pipeline.preparation.people import CORPUS, IDENTITY, LANDMARKS

@@ -7,10 +7,9 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from au_pipeline.bundle.classes import class_column, class_columns
+from au_pipeline.bundle.classes import EXPRESSION, class_column, class_columns
 from au_pipeline.bundle.manifest import read_manifest
 from au_pipeline.bundle.model import Model
-from au_pipeline.corpora.frame_table import EXPRESSION
 from au_pipeline.corpora.summary import CorpusSummary
 from au_pipeline.crops.recipe import CropRecipe
 from au_pipeline.errors import UserError
@@ -74,17 +73,16 @@ def cut_for_bundle(
     """The frames to show the bundle, and their crops by each of its recipes."""
     if frames.empty:
         raise UserError("No face was found in any coded frame to be scored. Look at them with `au-pipeline check`.")
-    parts, crops = read_manifest(folder).parts, crops[crops["video"].isin(frames["video"])]
-    recipes = {entry.recipe for part in parts for entry in part.inputs if entry.recipe}
+    manifest, crops = read_manifest(folder), crops[crops["video"].isin(frames["video"])]
 
     def cut(recipe: CropRecipe) -> Stored:
         return Stored(recut_corpus(aligned, crops, recipe, preparation, shards, recut), recut)
 
-    if any(part.memory for part in parts):  # uncoded frames fill its clips, and only new crops come with their times
-        stores = {recipe: cut(recipe) for recipe in recipes}
+    if manifest.remembers:  # so it is shown the uncoded frames too, and only new crops come with their times
+        stores = {recipe: cut(recipe) for recipe in manifest.recipes}
         return next(iter(stores.values())).frames.assign(fold="0", part="test"), stores
     ready = Stored(crops.merge(aligned[["video", "frame", "alignments"]]), shards)
-    return frames, {recipe: ready if recipe == prepared else cut(recipe) for recipe in recipes}
+    return frames, {recipe: ready if recipe == prepared else cut(recipe) for recipe in manifest.recipes}
 
 
 def predict(

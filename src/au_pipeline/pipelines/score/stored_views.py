@@ -4,12 +4,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-import cv2
 import numpy as np
 import pandas as pd
 
 from au_pipeline.bundle.model import FaceView, Past
-from au_pipeline.crops.recipe import CropRecipe, Cut, to_crop
+from au_pipeline.crops.recipe import CropRecipe, Cut, from_crop
 from au_pipeline.crops.store import CropStore
 from au_pipeline.preparation.alignment import read_alignments
 from au_pipeline.preparation.extraction import opens_track
@@ -24,14 +23,14 @@ class Stored:
 
 
 def stored_views(frames: pd.DataFrame, stores: Mapping[CropRecipe, Stored]) -> Iterator[FaceView]:
-    """A view of each frame. Only parts with a memory need the frames' ``seconds``, and them in order."""
+    """A view of each frame. Only a bundle that remembers needs the frames' ``seconds``, and them in order."""
     cuts = {}
     for recipe, stored in stores.items():
         rows = frames[["video", "frame"]].merge(stored.frames, how="left", validate="1:1")
         in_crops, alignments = read_alignments(rows, stored.folder)
         cuts[recipe] = map(Cut, CropStore(stored.folder).each(rows), alignments)
     # Every recipe has the same landmarks in the picture, so the last one's serve.
-    landmarks = to_crop(in_crops, np.array([cv2.invertAffineTransform(one) for one in alignments]))
+    landmarks = from_crop(in_crops, alignments)
     past: Past = {}
     times = frames.get("seconds", np.zeros(len(frames)))
     for points, seconds, is_new in zip(landmarks, times, opens_track(frames), strict=True):

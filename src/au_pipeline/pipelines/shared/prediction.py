@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import pandas as pd
 
-from au_pipeline.corpora.frame_table import EXPRESSION
+from au_pipeline.bundle.classes import EXPRESSION
+from au_pipeline.corpora.frame_table import KEYS
 from au_pipeline.errors import UserError
 from au_pipeline.evaluation.folds import Fold, refuse_seen_people
-from au_pipeline.evaluation.out_of_fold import KEYS, PROBABILITY
+from au_pipeline.evaluation.out_of_fold import PROBABILITY
 from au_pipeline.facs import au_columns
 from au_pipeline.pipelines.shared.by_fold import Trainings
 from au_pipeline.preparation.people import CORPUS

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from au_pipeline.corpora.frame_table import EXPRESSION
+from au_pipeline.bundle.classes import EXPRESSION
+from au_pipeline.corpora.frame_table import KEYS
 from au_pipeline.corpora.summary import CorpusSummary
 from au_pipeline.evaluation.folds import REFIT, Fold
 from au_pipeline.evaluation.metrics import score_groups, score_predictions
-from au_pipeline.evaluation.out_of_fold import KEYS, TRUE_EXPRESSION
+from au_pipeline.evaluation.out_of_fold import TRUE_EXPRESSION
 from au_pipeline.evaluation.thresholds import tune_threshold
 from au_pipeline.facs import au_columns
 from au_pipeline.pipelines.shared.by_fold import FoldFrames

@@ -1,6 +1,8 @@
 """Scoring the rows of any method's ablation alike."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial, update_wrapper
 from typing import Any
 
 import pandas as pd
@@ -38,6 +40,11 @@ class Ablation:
     findings: dict[str, Any]
     columns: list[dict[str, Any]]
     reference: str | None = None
+
+
+def row_node(train: Callable[..., Any], row: Any, inputs: list[str], output: str, name: str) -> Node:
+    """A node that calls ``train(row, *inputs)``. Kedro-Viz and the DVC stages find its source under ``train``."""
+    return Node(update_wrapper(partial(train, row), train), inputs, output, name=name)
 
 
 def scoring_node(

@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from au_pipeline.bundle.classes import class_column
+from au_pipeline.bundle.classes import EXPRESSION, class_column
 from au_pipeline.bundle.manifest import Input, Part
-from au_pipeline.corpora.frame_table import EXPRESSION
 from au_pipeline.corpora.summary import CorpusSummary
 from au_pipeline.crops.recipe import CropRecipe
 from au_pipeline.evaluation.metrics import mean_over_people

@@ -42,8 +42,7 @@ def set_up(
             "Raise crops.size."
         )
     method = TganAffc(Trainer(trainer, seed, CropStore(shards), recipe.size, checkpoints), settings)
-    precision = "bfloat16" if method.trainer.bfloat16 else "float32"
-    console.print(f"  Grey faces of {networks.size} px, on {method.trainer.device}, in {precision}")
+    console.print(f"  Grey faces of {networks.size} px, {method.trainer.hardware}")
     return method
 
 

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from au_pipeline.corpora.frame_table import EXPRESSION
+from au_pipeline.bundle.classes import EXPRESSION
+from au_pipeline.corpora.frame_table import KEYS
 from au_pipeline.corpora.summary import CorpusSummary
 from au_pipeline.errors import UserError
-from au_pipeline.evaluation.out_of_fold import KEYS
 from au_pipeline.pipelines.parameters import RENDERED
 from au_pipeline.pipelines.shared.by_fold import FoldFrames, Trainings
 from au_pipeline.pipelines.tgan_affc.fold_nodes import most_pictured

@@ -1,10 +1,8 @@
 """The wiring of the ablation."""
 
-from functools import partial, update_wrapper
-
 from kedro.pipeline import Node, Pipeline
 
-from au_pipeline.pipelines.shared.variants import scoring_node
+from au_pipeline.pipelines.shared.variants import row_node, scoring_node
 from au_pipeline.pipelines.tgan_affc.pipeline import (
     FOLD_FRAMES,
     LABELS,
@@ -18,8 +16,7 @@ from au_pipeline.pipelines.tgan_affc_ablation import nodes
 
 
 def _gan_node(dataset: str, gan: nodes.Gan) -> Node:
-    train = update_wrapper(partial(nodes.train_one, gan), nodes.train_one)
-    return Node(train, TRAINING, dataset, name=f"train_GAN_with_{dataset.removesuffix('_generator')}")
+    return row_node(nodes.train_one, gan, TRAINING, dataset, f"train_GAN_with_{dataset.removesuffix('_generator')}")
 
 
 def create_pipeline() -> Pipeline:

@@ -19,6 +19,7 @@ from au_pipeline.faces.mesh import fit_mesh
 from au_pipeline.faces.models import prepare_face_models
 from au_pipeline.files import file_digest, fingerprint, source_fingerprint
 from au_pipeline.media.pictures import read_picture
+from au_pipeline.parallel import in_batches
 from au_pipeline.preparation.shards import make_shards
 from au_pipeline.rendering.head_files import HEAD_FILES
 from au_pipeline.shape.landmarks import landmarks_68
@@ -51,7 +52,7 @@ class _Photographs:
 
 def rendered_examples(people: int, stills: int, seed: int, folder: Path, workers: int | None) -> pd.DataFrame:
     """A row an example: ``person``, ``kind``, ``shard``, ``slot``, the ``landmarks`` in its crop, and the targets."""
-    jobs = [_Renders(batch, stills, seed) for batch in _in_batches(list(range(people)))]
+    jobs = [_Renders(batch, stills, seed) for batch in in_batches(range(people), _PEOPLE_A_SHARD)]
     return _made({fingerprint(job, _code()): job for job in jobs}, "Rendering people", folder, workers)
 
 
@@ -60,7 +61,7 @@ def photographed_examples(
 ) -> pd.DataFrame:
     """The same from a table of ``path``, ``person``, AUs and ``expression``. A face at rest gets ``moved`` actions."""
     rows = labels[["path", "person", *PRESENCE, "expression"]].to_dict("records")
-    jobs = [_Photographs(batch, copies, moved, seed) for batch in _in_batches(rows)]
+    jobs = [_Photographs(batch, copies, moved, seed) for batch in in_batches(rows, _PEOPLE_A_SHARD)]
 
     def name(job: _Photographs) -> str:
         by_content = [row | {"path": file_digest(Path(row["path"]))} for row in job.rows]
@@ -76,10 +77,6 @@ def landmarks_of(examples: pd.DataFrame) -> np.ndarray:
 
 def _code() -> list[str]:
     return [source_fingerprint(Path(file).parent) for file in (__file__, rendering.__file__)]
-
-
-def _in_batches(items: list) -> list[list]:
-    return [items[start : start + _PEOPLE_A_SHARD] for start in range(0, len(items), _PEOPLE_A_SHARD)]
 
 
 def _made(jobs: dict[str, Any], what: str, folder: Path, workers: int | None) -> pd.DataFrame:
