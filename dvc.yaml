@@ -73,6 +73,7 @@ stages:
     - src/au_pipeline/evaluation
     - src/au_pipeline/facs.py
     - src/au_pipeline/files.py
+    - src/au_pipeline/garbage.py
     - src/au_pipeline/methods/piap_df
     - src/au_pipeline/pipelines/parameters.py
     - src/au_pipeline/pipelines/piap_df
@@ -133,6 +134,7 @@ stages:
     - src/au_pipeline/faces
     - src/au_pipeline/facs.py
     - src/au_pipeline/files.py
+    - src/au_pipeline/garbage.py
     - src/au_pipeline/media
     - src/au_pipeline/methods/dpattnet
     - src/au_pipeline/parallel.py
@@ -244,6 +246,7 @@ stages:
     - src/au_pipeline/evaluation
     - src/au_pipeline/facs.py
     - src/au_pipeline/files.py
+    - src/au_pipeline/garbage.py
     - src/au_pipeline/methods/tgan_affc
     - src/au_pipeline/pipelines/parameters.py
     - src/au_pipeline/pipelines/prepare
@@ -252,6 +255,7 @@ stages:
     - src/au_pipeline/preparation
     - src/au_pipeline/progress.py
     - src/au_pipeline/reporting
+    - src/au_pipeline/shape
     - src/au_pipeline/tables.py
     - src/au_pipeline/threads.py
     - src/au_pipeline/training
@@ -308,6 +312,7 @@ stages:
     - src/au_pipeline/parallel.py
     - src/au_pipeline/pipelines/cjcrf
     - src/au_pipeline/pipelines/fusion
+    - src/au_pipeline/pipelines/run_names.py
     - src/au_pipeline/pipelines/shared
     - src/au_pipeline/preparation
     - src/au_pipeline/progress.py
@@ -365,12 +370,16 @@ stages:
     - src/au_pipeline/pipelines/compare
     - src/au_pipeline/pipelines/logged_model.py
     - src/au_pipeline/pipelines/methods.py
+    - src/au_pipeline/pipelines/run_names.py
     - src/au_pipeline/pipelines/tracked_run.py
     - src/au_pipeline/pipelines/tracking_store.py
     - src/au_pipeline/preparation
+    - src/au_pipeline/progress.py
     - src/au_pipeline/reporting
+    - src/au_pipeline/shape
     - src/au_pipeline/tables.py
     - src/au_pipeline/training
+    - src/au_pipeline/workspace
     - conf/base/catalog.yml
     - conf/base/globals.yml
     - data/06_models/demo/default/piap_df/model

@@ -27,7 +27,7 @@ from au_pipeline.methods.dpattnet.stage import PatchStage
 from au_pipeline.methods.dpattnet.streaming import export_stream
 from au_pipeline.parallel import usable_cores
 from au_pipeline.pipelines.configuration import LOADER_ARGS, ConfigLoader, typed_parameters
-from au_pipeline.training.export import to_onnx
+from au_pipeline.training.export import Exporter
 from au_pipeline.training.trainer import Trainer
 
 _AUS, _FRAMES, _RATE = ["AU01", "AU12"], 400, 25
@@ -48,10 +48,10 @@ def time_prediction(method: Dpattnet, crops: np.ndarray) -> None:
     network = method.trainer.place(Network(method.settings, len(_AUS))).eval().requires_grad_(False)
     clip = torch.from_numpy(crops[: network.frames]).permute(3, 0, 1, 2)[None] / 255
     in_torch = seconds(lambda: network(clip), 3)
-    part, file = export_stream(network, "patches", crop_recipe(method.settings), _AUS, _RATE, crops[:2])
+    part, file = export_stream(Exporter(), network, "patches", crop_recipe(method.settings), _AUS, _RATE, crops[:2])
     runner, history, frames = OnnxRunner(part, file, usable_cores()), History[State](method.memory), count()
     streamed = seconds(lambda: runner.follow({"crop": crops[:1]}, history, next(frames) / _RATE), 20)
-    session = open_session(to_onnx(network, {"clip": clip}), usable_cores())
+    session = open_session(Exporter().to_onnx(network, {"clip": clip}), usable_cores())
     in_onnx = seconds(lambda: session.run(None, {"clip": clip.numpy()}), 3)
     print(
         f"Prediction, ms a frame: streamed {1000 * streamed:.1f}, clip by clip {1000 * in_torch:.1f} in torch and "

@@ -14,6 +14,7 @@ stages:
     - src/au_pipeline/evaluation
     - src/au_pipeline/facs.py
     - src/au_pipeline/files.py
+    - src/au_pipeline/garbage.py
     - src/au_pipeline/methods/piap_df
     - src/au_pipeline/pipelines/parameters.py
     - src/au_pipeline/pipelines/piap_df
@@ -70,6 +71,7 @@ stages:
     - src/au_pipeline/faces
     - src/au_pipeline/facs.py
     - src/au_pipeline/files.py
+    - src/au_pipeline/garbage.py
     - src/au_pipeline/media
     - src/au_pipeline/methods/dpattnet
     - src/au_pipeline/parallel.py
@@ -173,6 +175,7 @@ stages:
     - src/au_pipeline/evaluation
     - src/au_pipeline/facs.py
     - src/au_pipeline/files.py
+    - src/au_pipeline/garbage.py
     - src/au_pipeline/methods/tgan_affc
     - src/au_pipeline/pipelines/parameters.py
     - src/au_pipeline/pipelines/prepare
@@ -182,6 +185,7 @@ stages:
     - src/au_pipeline/preparation
     - src/au_pipeline/progress.py
     - src/au_pipeline/reporting
+    - src/au_pipeline/shape
     - src/au_pipeline/tables.py
     - src/au_pipeline/threads.py
     - src/au_pipeline/training

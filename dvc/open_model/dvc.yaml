@@ -17,6 +17,7 @@ stages:
     - src/au_pipeline/faces
     - src/au_pipeline/facs.py
     - src/au_pipeline/files.py
+    - src/au_pipeline/garbage.py
     - src/au_pipeline/media
     - src/au_pipeline/parallel.py
     - src/au_pipeline/pipelines/open_model
@@ -64,6 +65,7 @@ stages:
     - src/au_pipeline/faces
     - src/au_pipeline/facs.py
     - src/au_pipeline/files.py
+    - src/au_pipeline/garbage.py
     - src/au_pipeline/media
     - src/au_pipeline/parallel.py
     - src/au_pipeline/pipelines/open_model

@@ -10,6 +10,7 @@ from kedro.framework.project import pipelines as registered
 from kedro.io import DatasetError
 
 from au_pipeline.errors import UserError
+from au_pipeline.garbage import spare_full_collections
 from au_pipeline.pipelines.configuration import parse_params
 
 
@@ -35,6 +36,7 @@ def cli() -> None:
 
 @cli.command("run", params=_options(), help=stock_run.help)
 def run(pipeline: str | None, pipelines: list[str], **options: Any) -> None:
+    spare_full_collections()
     # Kedro warns of `--pipeline`, which is this project's documented spelling.
     names = [pipeline, *pipelines] if pipeline else pipelines
     for name in [name for name in names if name not in registered]:

@@ -14,6 +14,7 @@ from au_pipeline.commands.predict import predict
 from au_pipeline.commands.setup import setup
 from au_pipeline.commands.ui import ui
 from au_pipeline.errors import UserError
+from au_pipeline.garbage import spare_full_collections
 
 
 class _Refusal(click.ClickException):
@@ -40,3 +41,4 @@ class _Commands(click.Group):
 @click.version_option(__version__)
 def main() -> None:
     """Facial action units from video and pictures. To train a detector, use `kedro run` after `init`."""
+    spare_full_collections()

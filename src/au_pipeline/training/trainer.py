@@ -13,6 +13,7 @@ from torch import Tensor, nn
 
 from au_pipeline.crops.store import CropStore
 from au_pipeline.files import fingerprint, source_fingerprint
+from au_pipeline.garbage import collecting_after
 from au_pipeline.tables import table_fingerprint
 from au_pipeline.training import team
 from au_pipeline.training.augmentation import Pictures, as_images, with_changes
@@ -137,5 +138,6 @@ class Trainer:
             torch.cuda.empty_cache()
             run_in_processes(fit, settings, self.device.type, self.folder)
 
-        train_once(title, result, fit if settings.processes == 1 else fit_in_team)
+        with collecting_after():
+            train_once(title, result, fit if settings.processes == 1 else fit_in_team)
         return Trained(**load_tensors(result)[1])

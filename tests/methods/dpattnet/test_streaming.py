@@ -12,6 +12,7 @@ from au_pipeline.methods.dpattnet.clips import Clips
 from au_pipeline.methods.dpattnet.network import Network
 from au_pipeline.methods.dpattnet.patches import crop_recipe, crop_side
 from au_pipeline.methods.dpattnet.streaming import Stream, export_stream
+from au_pipeline.training.export import Exporter
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +34,7 @@ def network(small, crops):
 
 @pytest.fixture(scope="module")
 def exported(small, network, crops):
-    return export_stream(network, "patches", crop_recipe(small), ["AU01", "AU12"], 10, crops[:2])
+    return export_stream(Exporter(), network, "patches", crop_recipe(small), ["AU01", "AU12"], 10, crops[:2])
 
 
 def clip_by_clip(network, crops, clips):

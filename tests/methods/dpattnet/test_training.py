@@ -13,6 +13,7 @@ from au_pipeline.methods.dpattnet.method import Dpattnet
 from au_pipeline.methods.dpattnet.patches import crop_side
 from au_pipeline.methods.dpattnet.stage import PatchStage, positive_weights
 from au_pipeline.training.batches import Draw
+from au_pipeline.training.export import Exporter
 from au_pipeline.training.settings import Augmentation, Schedule
 from au_pipeline.training.starts import read_start
 from au_pipeline.training.trainer import Trainer
@@ -62,7 +63,7 @@ def test_a_network_for_each_au_is_untouched_by_the_others_labels(toy):
     assert np.abs(scores[0][:, 1] - scores[1][:, 1]).max() > 1e-3
 
     crops = method.trainer.crops.read(frames.head(3))
-    parts = method.export(trained, crops)
+    parts = method.export(Exporter(), trained, crops)
     assert [(part.outputs, part.memory) for part, _ in parts] == [(["AU01"], None), (["AU12"], None)]
     np.testing.assert_allclose(OnnxRunner(*parts[1])({"crop": crops})[:, 0], scores[1][:3, 1], atol=1e-4)
 

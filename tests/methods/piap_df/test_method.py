@@ -8,7 +8,7 @@ import torch
 from au_pipeline.bundle.onnx_runner import open_session
 from au_pipeline.methods.piap_df.au_stages import Aids, EncoderStage, FeedbackStage, FoldBatches, feedback_pools
 from au_pipeline.methods.piap_df.method import PiapDf
-from au_pipeline.training.export import export_encoder
+from au_pipeline.training.export import Exporter
 from au_pipeline.training.stepping import Steps
 
 
@@ -81,7 +81,7 @@ def test_the_student_records_everyone_that_its_ancestors_saw(method, fold_frames
 def test_the_exported_encoder_gives_the_full_networks_output(method, fold_frames):
     student = train_all(method, fold_frames)[-1]
     crops = method.trainer.crops.read(fold_frames)
-    exported = export_encoder(method.load_encoder(student), crops[:3])
+    exported = Exporter().encoder(method.load_encoder(student), crops[:3])
     with torch.no_grad():
         encoded, _ = method.load_network(student)(method.trainer.images(fold_frames))
     for count in (1, len(crops)):

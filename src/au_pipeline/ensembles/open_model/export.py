@@ -10,7 +10,7 @@ from au_pipeline.bundle.onnx_runner import open_session
 from au_pipeline.ensembles.open_model.examples.shards import RECIPE
 from au_pipeline.ensembles.open_model.examples.targets import PRESENCE, TARGETS
 from au_pipeline.ensembles.open_model.joined import THRESHOLD, Joined
-from au_pipeline.training.export import check_agreement, to_onnx
+from au_pipeline.training.export import Exporter, check_agreement
 
 _FILE = "network.onnx"
 _INPUTS = [Input("crop", "crop", RECIPE), Input("alignment", "alignment", RECIPE), Input("landmarks", "landmarks")]
@@ -23,7 +23,7 @@ def export_bundle(network: Joined, crops: np.ndarray, points: np.ndarray, people
     inputs = {"crop": crops, "alignment": np.tile(np.eye(2, 3, dtype=np.float32), (len(crops), 1, 1))}
     inputs["landmarks"] = points
     tensors = {name: torch.tensor(values) for name, values in inputs.items()}
-    exported = to_onnx(network, tensors, [{0: torch.export.Dim("batch")}] * len(inputs))
+    exported = Exporter().to_onnx(network, tensors, [{0: torch.export.Dim("batch")}] * len(inputs))
     with torch.no_grad():
         expected = network(**tensors).numpy()
     compared = slice(len(PRESENCE))  # an intensity jumps at the threshold

@@ -19,7 +19,7 @@ from au_pipeline.methods.dpattnet.settings import DpattnetSettings
 from au_pipeline.methods.dpattnet.stage import PatchStage
 from au_pipeline.methods.dpattnet.streaming import export_stream
 from au_pipeline.training.augmentation import as_images
-from au_pipeline.training.export import INPUT_NAME, export_on_crops
+from au_pipeline.training.export import INPUT_NAME, Exporter
 from au_pipeline.training.stage import Stage
 from au_pipeline.training.starts import Start, take_weights
 from au_pipeline.training.trained import Trained
@@ -72,17 +72,17 @@ class Dpattnet:
         logits, attention = Reader(self.trainer, frames, self.memory).score(self.load(trained), wanted, exact=True)
         return expit(logits), attention
 
-    def export(self, trained: Trained, crops: np.ndarray) -> list[tuple[Part, bytes]]:
+    def export(self, exporter: Exporter, trained: Trained, crops: np.ndarray) -> list[tuple[Part, bytes]]:
         """A part for each network, checked on the crops."""
         recipe, parts = crop_recipe(self.settings), []
         for network, aus in zip(self.load(trained), self._shares(trained.outputs), strict=True):
             assert isinstance(network, Network)
             name = f"patches_{aus[0]}" if self.settings.network_per_au else "patches"
             if network.frames > 1:
-                parts.append(export_stream(network, name, recipe, aus, self.frame_rate, crops))
+                parts.append(export_stream(exporter, network, name, recipe, aus, self.frame_rate, crops))
             else:
                 part = Part(name, "onnx", f"{name}.onnx", [Input(INPUT_NAME, "crop", recipe)], aus)
-                parts.append((part, export_on_crops(_OnStills(network), crops)))
+                parts.append((part, exporter.on_crops(_OnStills(network), crops)))
         return parts
 
     def _shares(self, aus: list[str]) -> list[list[str]]:

@@ -13,7 +13,7 @@ from au_pipeline.bundle.manifest import Input, Part
 from au_pipeline.bundle.onnx_runner import FRESH, OnnxRunner, State
 from au_pipeline.crops.recipe import CropRecipe
 from au_pipeline.methods.dpattnet.network import Layer, Network
-from au_pipeline.training.export import INPUT_NAME, check_agreement, to_onnx
+from au_pipeline.training.export import INPUT_NAME, Exporter, check_agreement
 
 
 class _LayerStep(nn.Module):
@@ -60,14 +60,20 @@ class Stream(nn.Module):
 
 
 def export_stream(
-    network: Network, name: str, recipe: CropRecipe, aus: list[str], frame_rate: float, crops: np.ndarray
+    exporter: Exporter,
+    network: Network,
+    name: str,
+    recipe: CropRecipe,
+    aus: list[str],
+    frame_rate: float,
+    crops: np.ndarray,
 ) -> tuple[Part, bytes]:
     """A bundle's part and its file, once it is shown to give on a few crops what whole clips give in torch."""
     memory = Memory(frame_rate, network.frames)
     part = Part(name, "onnx", f"{name}.onnx", [Input(INPUT_NAME, "crop", recipe)], aus, memory)
     stream, crop = Stream(network), torch.from_numpy(crops[:1])
     state = {f"state_{number}": tensor.clone() for number, tensor in enumerate(stream(crop)[1:])}
-    exported = to_onnx(stream, {INPUT_NAME: crop, FRESH: torch.tensor(True), **state})
+    exported = exporter.to_onnx(stream, {INPUT_NAME: crop, FRESH: torch.tensor(True), **state})
 
     runner, history = OnnxRunner(part, exported), History[State](memory)
     streamed = [runner.follow({INPUT_NAME: one[None]}, history, n / frame_rate) for n, one in enumerate(crops)]

@@ -67,9 +67,11 @@ def gather_findings(method: Dpattnet, attention: Attention, starts: dict[str, St
 
 
 def export(method: Dpattnet, trainings: Trainings, clips: FoldFrames) -> dict[str, Export]:
-    exports = {}
+    from au_pipeline.training.export import Exporter
+
+    exporter, exports = Exporter(), {}
     for fold, trained in track(trainings.items(), "Folds", len(trainings)):
-        parts = method.export(trained, method.trainer.crops.read(clips[fold].head(_CROPS_TO_CHECK_EXPORT)))
+        parts = method.export(exporter, trained, method.trainer.crops.read(clips[fold].head(_CROPS_TO_CHECK_EXPORT)))
         files = {part.file: contents for part, contents in parts}
         files[WEIGHTS] = method.trainer.weights_file(trained).read_bytes()
         exports[fold] = Export("dpattnet", [part for part, _ in parts], files, trained.people_seen)

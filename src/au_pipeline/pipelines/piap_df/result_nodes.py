@@ -40,14 +40,14 @@ def export(
     method: PiapDf, encoders: Trainings, students: Trainings, fold_frames: FoldFrames, recipe: CropRecipe
 ) -> dict[str, Export]:
     """Only the student's encoder is run; its weights, with the decoder's, are kept for further training."""
-    from au_pipeline.training.export import INPUT_NAME, export_encoder
+    from au_pipeline.training.export import INPUT_NAME, Exporter
 
-    exports = {}
+    exporter, exports = Exporter(), {}
     for fold, student in track(students.items(), "Folds", len(students)):
         crops = method.trainer.crops.read(fold_frames[fold].head(_CROPS_TO_CHECK_EXPORT))
         part = Part("encoder", "onnx", "encoder.onnx", [Input(INPUT_NAME, "crop", recipe)], student.outputs)
         files = {
-            part.file: export_encoder(method.load_encoder(student), crops),
+            part.file: exporter.encoder(method.load_encoder(student), crops),
             WEIGHTS: method.trainer.weights_file(student).read_bytes(),
             BEFORE_FEEDBACK: method.trainer.weights_file(encoders[fold]).read_bytes(),
         }

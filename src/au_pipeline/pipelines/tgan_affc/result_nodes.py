@@ -89,15 +89,15 @@ def gather_findings(protocol: dict[str, Any], probe: dict[str, Any], transfers: 
 
 def export(method: TganAffc, gans: Trainings, fold_frames: FoldFrames, recipe: CropRecipe) -> dict[str, Export]:
     """Only the expression encoder and its head are run; the whole GAN's weights are kept for further training."""
-    from au_pipeline.training.export import INPUT_NAME, export_on_crops
+    from au_pipeline.training.export import INPUT_NAME, Exporter
 
-    exports = {}
+    exporter, exports = Exporter(), {}
     for fold, gan in track(gans.items(), "Folds", len(gans)):
         crops = method.trainer.crops.read(fold_frames[fold].head(_CROPS_TO_CHECK_EXPORT))
         columns = [class_column(name) for name in gan.outputs]
         part = Part("classifier", "onnx", "classifier.onnx", [Input(INPUT_NAME, "crop", recipe)], columns)
         files = {
-            part.file: export_on_crops(method.on_crops(method.load_model(gan)), crops),
+            part.file: exporter.on_crops(method.on_crops(method.load_model(gan)), crops),
             WEIGHTS: method.trainer.weights_file(gan).read_bytes(),
         }
         exports[fold] = Export("tgan_affc", [part], files, gan.people_seen, tuple(columns))
