@@ -5,6 +5,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 import click
@@ -14,13 +15,15 @@ from meter import Cost, kedro_run, measure, script, use_two_cores, workspace
 from au_pipeline.bundle.model import OPEN_MODEL
 from au_pipeline.inference.inputs import media_files
 from au_pipeline.media.kinds import is_picture
+from au_pipeline.pipelines.methods import ABLATIONS, MODELS
 from au_pipeline.rendering.corpus import CorpusPlan, render_corpus
+from au_pipeline.reporting.comparison_files import FORMATS
 
 _SCALES = (1, 10)
 _FRAMES, _STILLS, _PEOPLE, _CODED_FRAMES, _EXPRESSIONS = 120, 15, 6, 12, 7
 _CORPUS_SEED = 2718  # not the demo's
 _SETTINGS = "preset=smoke,corpus.aus=[1,4,6,12,25],folds.count=2,run_name=default"
-_METHODS = ("piap_df", "dpattnet", "cjcrf", "tgan_affc")
+_COMMAND_LINE, _PYTHON, _KEDRO = _INTERFACES = "Command line", "Python", "Kedro"
 _SESSION = """
 from kedro.framework.session import KedroSession
 from kedro.framework.startup import bootstrap_project
@@ -39,43 +42,50 @@ class Inputs:
 
 
 @dataclass(frozen=True)
-class Case:
-    """Cases run in order in one project, so later ones use what earlier ones left, unless they start ``afresh``."""
+class Feature:
+    """Each interface has a project of its own, in which features use what earlier ones left, unless ``afresh``."""
 
-    feature: str
-    interface: str
-    command: list
+    name: str
+    commands: dict[str, list]
     afresh: bool = False
 
 
-def cases(given: Inputs) -> Iterator[Case]:
-    def command_line(feature: str, *words: str | Path) -> Case:
-        return Case(feature, "command line", [script("au-pipeline"), *words])
-
-    def python(feature: str, code: str, *words: str | Path, afresh: bool = False) -> Case:
-        return Case(feature, "Python", [sys.executable, "-c", f"import sys, au_pipeline as au\n{code}", *words], afresh)
-
-    def kedro(pipeline: str, more: str = "", afresh: bool = False) -> Case:
-        return Case(pipeline, "Kedro", kedro_run(pipeline, "custom", params + more), afresh)
-
-    detect = "table = au.Detector.load().detect(sys.argv[1]); table.to_csv('python.csv')"
-    yield command_line("predict, video", "predict", given.video, "-o", "video.csv")
-    yield python("predict, video", detect, given.video)
-    yield python("predict, stream", "for result in au.Detector.load().stream(sys.argv[1]): pass", given.video)
-    yield command_line("predict, stills", "predict", given.stills, "-o", "stills.csv")
-    yield python("predict, stills", detect, given.stills)
-    yield command_line("events and summary", "predict", given.video, "-o", "events.csv", "--events", "--summary")
-    yield python("events and summary", f"{detect}; au.summarise(table, au.find_events(table))", given.video)
-    yield command_line("plot, timeline", "plot", "video.csv", "-o", "timeline.html")
-    yield command_line("plot, overlay", "plot", "video.csv", "-o", "overlay.mp4")
-
+def features(given: Inputs) -> Iterator[Feature]:
     params = f"corpus.path={given.labels},{_SETTINGS}"
-    yield command_line("check", "check", given.labels, f"--params={_SETTINGS}")
-    yield python("prepare", _SESSION, "prepare", params, afresh=True)
-    yield kedro("prepare", afresh=True)
-    yield from map(kedro, [*_METHODS, "fusion"])
-    yield command_line("compare", "compare", "piap_df", "dpattnet", "cjcrf", "fusion", "-o", "compare.html")
-    yield kedro("score", f",model={OPEN_MODEL}", afresh=True)
+
+    def command_line(*words: str | Path) -> dict[str, list]:
+        return {_COMMAND_LINE: [script("au-pipeline"), *words]}
+
+    def python(code: str, *words: str | Path) -> dict[str, list]:
+        return {_PYTHON: [sys.executable, "-c", f"import sys, au_pipeline as au\n{code}", *words]}
+
+    def pipeline(name: str, more: str = "") -> dict[str, list]:
+        return {_KEDRO: kedro_run(name, "custom", params + more)} | python(_SESSION, name, params + more)
+
+    def predict(path: Path, table: str, *options: str, then: str = "") -> dict[str, list]:
+        detect = "table = au.Detector.load().detect(sys.argv[1]); table.to_csv('python.csv')"
+        return command_line("predict", path, "-o", table, *options) | python(f"{detect}\n{then}", path)
+
+    video = given.video
+    yield Feature("predict, video", predict(video, "video.csv"))
+    yield Feature("predict, stills", predict(given.stills, "stills.csv"))
+    yield Feature("stream", python("for result in au.Detector.load().stream(sys.argv[1]): pass", video))
+    analyse = "au.summarise(table, au.find_events(table))"
+    yield Feature("events and summary", predict(video, "events.csv", "--events", "--summary", then=analyse))
+    at_rest = python("au.Detector.load().baseline(sys.argv[1]).save('python.json')", video)
+    yield Feature("baseline", command_line("baseline", video, "-o", "rest.json") | at_rest)
+    yield Feature("plot, timeline", command_line("plot", "video.csv", "-o", "timeline.html"))
+    yield Feature("plot, overlay", command_line("plot", "video.csv", "-o", "overlay.mp4"))
+    yield Feature("check", command_line("check", given.labels, f"--params={_SETTINGS}"))
+
+    for name in ["prepare", *MODELS]:
+        yield Feature(name, pipeline(name))
+    yield Feature("piap_df, repeated", pipeline("piap_df"))
+    formats = [f"--output=compare.{suffix}" for suffix in FORMATS]
+    yield Feature("compare", command_line("compare", f"../{_KEDRO}/data/08_reporting", *formats) | pipeline("compare"))
+    for name in ABLATIONS:
+        yield Feature(name, pipeline(name))
+    yield Feature("score", pipeline("score", f",model={OPEN_MODEL}"), afresh=True)
 
 
 def make_inputs(work: Path, clip: Path, stills: Path, scale: int) -> Inputs:
@@ -92,29 +102,35 @@ def make_inputs(work: Path, clip: Path, stills: Path, scale: int) -> Inputs:
     return Inputs(fixtures.excerpt(work, clip, _FRAMES, scale), folder, labels)
 
 
-def run(case: Case, project: Path) -> Cost:
-    if case.afresh:
-        shutil.rmtree(project / "data", ignore_errors=True)
-    return measure(case.command, project)
+def run(feature: Feature, projects: Path) -> dict[str, Cost]:
+    for interface in feature.commands if feature.afresh else ():
+        shutil.rmtree(projects / interface / "data", ignore_errors=True)
+    return {interface: measure(command, projects / interface) for interface, command in feature.commands.items()}
+
+
+def row(name: str, sizes: list[dict[str, Cost]]) -> str:
+    seconds = [" / ".join(f"{costs[one].seconds:.1f}" for costs in sizes if one in costs) for one in _INTERFACES]
+    memory = " / ".join(f"{max(cost.megabytes for cost in costs.values()):,.0f}" for costs in sizes)
+    return f"| {' | '.join([name, *seconds, memory])} |"
 
 
 @click.command()
-@click.argument("features", nargs=-1)
+@click.argument("names", nargs=-1)
 @click.option("--clip", required=True, type=click.Path(exists=True, path_type=Path), help="A clip of a face.")
 @click.option("--stills", required=True, type=click.Path(exists=True, path_type=Path), help="150 portraits or more.")
 @click.option("--work", default="build/benchmarks", type=click.Path(path_type=Path), show_default=True)
-def main(features: tuple[str, ...], clip: Path, stills: Path, work: Path) -> None:
-    """Print the table in Markdown, or only its rows that begin with one of the FEATURES."""
+def main(names: tuple[str, ...], clip: Path, stills: Path, work: Path) -> None:
+    """Print the table in Markdown, or only its rows that begin with one of the NAMES."""
     use_two_cores()
     sizes = [make_inputs(work.absolute(), clip, stills, scale) for scale in _SCALES]
-    click.echo("| Feature | Through | Small, s | Ten times, s | Small, MB | Ten times, MB |\n" + "|---" * 6 + "|")
+    click.echo(f"| Feature | {' | '.join(f'{one}, s' for one in _INTERFACES)} | Peak MB |\n" + "|---" * 5 + "|")
     with tempfile.TemporaryDirectory(dir=work) as scratch:
-        projects = [workspace(Path(scratch, str(scale)).absolute()) for scale in _SCALES]
-        for pair in zip(*map(cases, sizes), strict=True):
-            if pair[0].feature.startswith(features or ""):
-                small, large = map(run, pair, projects)
-                figures = f"{small.seconds:.1f} | {large.seconds:.1f} | {small.megabytes:.0f} | {large.megabytes:.0f}"
-                click.echo(f"| {pair[0].feature} | {pair[0].interface} | {figures} |")
+        projects = [Path(scratch, str(scale)).absolute() for scale in _SCALES]
+        for folder, interface in product(projects, _INTERFACES):
+            workspace(folder / interface)
+        for pair in zip(*map(features, sizes), strict=True):
+            if pair[0].name.startswith(names or ""):
+                click.echo(row(pair[0].name, list(map(run, pair, projects))))
 
 
 if __name__ == "__main__":
