@@ -67,6 +67,7 @@ stages:
     - src/au_pipeline/assets.py
     - src/au_pipeline/bounds.py
     - src/au_pipeline/bundle
+    - src/au_pipeline/cluster.py
     - src/au_pipeline/corpora
     - src/au_pipeline/crops
     - src/au_pipeline/errors.py
@@ -75,6 +76,7 @@ stages:
     - src/au_pipeline/files.py
     - src/au_pipeline/garbage.py
     - src/au_pipeline/methods/piap_df
+    - src/au_pipeline/parallel.py
     - src/au_pipeline/pipelines/parameters.py
     - src/au_pipeline/pipelines/piap_df
     - src/au_pipeline/pipelines/shared
@@ -102,8 +104,11 @@ stages:
       - corpus
       - trainer
       - presets.demo.crops
+      - presets.demo.trainer
       - presets.paper.crops
+      - presets.paper.trainer
       - presets.smoke.crops
+      - presets.smoke.trainer
     - conf/base/parameters_piap_df.yml:
       - piap_df
       - presets.demo.piap_df
@@ -164,6 +169,9 @@ stages:
       - corpus
       - trainer
       - preparation.raw_limit_gb
+      - presets.demo.trainer
+      - presets.paper.trainer
+      - presets.smoke.trainer
     - conf/base/parameters_dpattnet.yml:
       - dpattnet
       - presets.demo.dpattnet
@@ -240,6 +248,7 @@ stages:
     - src/au_pipeline/assets.py
     - src/au_pipeline/bounds.py
     - src/au_pipeline/bundle
+    - src/au_pipeline/cluster.py
     - src/au_pipeline/corpora
     - src/au_pipeline/crops
     - src/au_pipeline/errors.py
@@ -248,6 +257,7 @@ stages:
     - src/au_pipeline/files.py
     - src/au_pipeline/garbage.py
     - src/au_pipeline/methods/tgan_affc
+    - src/au_pipeline/parallel.py
     - src/au_pipeline/pipelines/parameters.py
     - src/au_pipeline/pipelines/prepare
     - src/au_pipeline/pipelines/shared
@@ -275,8 +285,11 @@ stages:
       - folds
       - trainer
       - presets.demo.crops
+      - presets.demo.trainer
       - presets.paper.crops
+      - presets.paper.trainer
       - presets.smoke.crops
+      - presets.smoke.trainer
     - conf/base/parameters_tgan_affc.yml:
       - tgan_affc
       - presets.demo.tgan_affc

@@ -63,7 +63,10 @@ trainer:
 presets:
   demo:
     crops: {size: 96, margin: 0.0}
+    trainer: {folds_at_once: 3}  # on a CPU, each in a process of its own
   paper:
     crops: {size: 256, margin: 0.0}
+    trainer: {folds_at_once: 1}
   smoke:
     crops: {size: 64, margin: 0.0}
+    trainer: {folds_at_once: 1}

@@ -9,7 +9,7 @@ dpattnet:
 presets:
   demo:
     dpattnet:
-      sizes: {patch: 30, widths_2d: [16, 32, 32], widths_3d: [8, 16, 16], kernel: 3, time_kernel: 5, frames: 20, code: 32}
+      sizes: {patch: 30, widths_2d: [16, 32, 32], widths_3d: [8, 16, 16], kernel: 3, time_kernel: 3, frames: 8, code: 32}
       optimiser: adamw
       run: 2
       spacing: 2

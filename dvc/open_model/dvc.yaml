@@ -87,6 +87,9 @@ stages:
       - preset
       - seed
       - trainer
+      - presets.demo.trainer
+      - presets.paper.trainer
+      - presets.smoke.trainer
     - conf/base/parameters_open_model.yml:
       - open_model
     outs:

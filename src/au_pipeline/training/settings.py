@@ -45,6 +45,7 @@ class TrainerSettings:
     launcher: str
     devices: int = bounded(ge=1, le=64)
     nodes: int = bounded(ge=1, le=1024)
+    folds_at_once: int = bounded(ge=1, le=64)
     accumulation: int = bounded(ge=1)
     weight_decay: float = bounded(ge=0)
     checkpoint_seconds: float = bounded(ge=0)

@@ -1,6 +1,6 @@
 """What a stage needs around it: a device, crops as tensors, and a store of finished trainings."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import asdict
 from pathlib import Path
@@ -14,6 +14,7 @@ from torch import Tensor, nn
 from au_pipeline.crops.store import CropStore
 from au_pipeline.files import fingerprint, source_fingerprint
 from au_pipeline.garbage import collecting_after
+from au_pipeline.parallel import usable_cores
 from au_pipeline.tables import table_fingerprint
 from au_pipeline.training import team
 from au_pipeline.training.augmentation import Pictures, as_images, with_changes
@@ -22,9 +23,10 @@ from au_pipeline.training.checkpoints import load_tensors, save_tensors, under_p
 from au_pipeline.training.cpu_layers import speed_up_layers
 from au_pipeline.training.feeding import feed
 from au_pipeline.training.hardware import giving_advice, pick_device, tune_process, uses_bfloat16
-from au_pipeline.training.launching import run_in_processes
+from au_pipeline.training.launching import run_in_company, run_in_team
 from au_pipeline.training.loop import Loop
 from au_pipeline.training.settings import Schedule, TrainerSettings
+from au_pipeline.training.side_by_side import COMPANY, side_by_side
 from au_pipeline.training.stage import Stage
 from au_pipeline.training.stepping import Steps
 from au_pipeline.training.trained import Trained, train_once
@@ -99,6 +101,13 @@ class Trainer:
         network.load_state_dict(under_prefix(prefix, load_tensors(self.weights_file(trained))[0]))
         return self.place(network).eval()
 
+    def each_fold(self, train: Callable[[str, str], Trained], folds: Collection[str]) -> dict[str, Trained]:
+        """``train(title, fold)`` for each fold, which is to call :meth:`train`. On a CPU they may run side by side."""
+        has_room = self.device.type == "cpu" and self.settings.processes == 1 and usable_cores() > 1
+        at_once = min(self.settings.folds_at_once, len(folds)) if has_room else 1
+        beside = f", beside {at_once - 1} more" * (at_once > 1)
+        return side_by_side(lambda fold: train(f"Fold {fold}{beside}", fold), folds, at_once)
+
     def train(
         self,
         title: str,
@@ -134,10 +143,15 @@ class Trainer:
                 save_tensors(result, loop.kept, asdict(trained))
                 checkpoint.unlink(missing_ok=True)
 
-        def fit_in_team() -> None:
-            torch.cuda.empty_cache()
-            run_in_processes(fit, settings, self.device.type, self.folder)
+        def fit_somewhere() -> None:
+            if company := COMPANY.get():
+                run_in_company(fit, company, self.folder)
+            elif settings.processes > 1:
+                torch.cuda.empty_cache()
+                run_in_team(fit, settings, self.device.type, self.folder)
+            else:
+                with collecting_after():
+                    fit()
 
-        with collecting_after():
-            train_once(title, result, fit if settings.processes == 1 else fit_in_team)
+        train_once(title, result, fit_somewhere)
         return Trained(**load_tensors(result)[1])

@@ -80,4 +80,4 @@ def find_starts(run: Path | None, folds: dict[str, Fold], corpus: CorpusSettings
 
 
 def train(method: Dpattnet, clips: FoldFrames, starts: dict[str, Start]) -> Trainings:
-    return {fold: method.train(f"Fold {fold}", frames, starts.get(fold)) for fold, frames in clips.items()}
+    return method.trainer.each_fold(lambda title, fold: method.train(title, clips[fold], starts.get(fold)), clips)

@@ -51,13 +51,17 @@ def set_up(
 
 
 def _train_auxiliary(
-    train: Callable[[str, pd.DataFrame], Trained], role: str, auxiliary: pd.DataFrame, fold_frames: FoldFrames
+    method: PiapDf,
+    train: Callable[[str, pd.DataFrame], Trained],
+    role: str,
+    auxiliary: pd.DataFrame,
+    fold_frames: FoldFrames,
 ) -> Trainings:
     """Once for all folds on the task's own people or, if it has none, on each fold's frames."""
     own = auxiliary[auxiliary["role"] == role]
     if len(own):
         return dict.fromkeys(fold_frames, train("All folds", own))
-    return {fold: train(f"Fold {fold}", frames) for fold, frames in fold_frames.items()}
+    return method.trainer.each_fold(lambda title, fold: train(title, fold_frames[fold]), fold_frames)
 
 
 def with_landmarks(frames: pd.DataFrame, pi_labels: pd.DataFrame) -> pd.DataFrame:
@@ -72,11 +76,12 @@ def train_generator(
     def train(title: str, frames: pd.DataFrame) -> Trained:
         return method.train_generator(title, with_landmarks(frames, pi_labels)[[*_CROP_COLUMNS, "landmarks"]], aus)
 
-    return _train_auxiliary(train, LANDMARKS, auxiliary, fold_frames)
+    return _train_auxiliary(method, train, LANDMARKS, auxiliary, fold_frames)
 
 
 def train_identity(method: PiapDf, auxiliary: pd.DataFrame, fold_frames: FoldFrames) -> Trainings:
     return _train_auxiliary(
+        method,
         lambda title, frames: method.train_identity(title, frames[_CROP_COLUMNS]),
         IDENTITY,
         auxiliary,
@@ -85,7 +90,10 @@ def train_identity(method: PiapDf, auxiliary: pd.DataFrame, fold_frames: FoldFra
 
 
 def train_joint(method: PiapDf, fold_frames: FoldFrames, generators: Trainings) -> Trainings:
-    return {fold: method.train_joint(f"Fold {fold}", frames, generators[fold]) for fold, frames in fold_frames.items()}
+    def train(title: str, fold: str) -> Trained:
+        return method.train_joint(title, fold_frames[fold], generators[fold])
+
+    return method.trainer.each_fold(train, fold_frames)
 
 
 def find_starts(method: PiapDf, run: Path | None, folds: dict[str, Fold], corpus: CorpusSettings) -> dict[str, Start]:
@@ -102,10 +110,10 @@ def find_starts(method: PiapDf, run: Path | None, folds: dict[str, Fold], corpus
 def train_encoder(
     method: PiapDf, fold_frames: FoldFrames, joint: Trainings, identity: Trainings, starts: dict[str, Start]
 ) -> Trainings:
-    return {
-        fold: method.train_encoder(f"Fold {fold}", frames, joint[fold], identity[fold], starts.get(fold))
-        for fold, frames in fold_frames.items()
-    }
+    def train(title: str, fold: str) -> Trained:
+        return method.train_encoder(title, fold_frames[fold], joint[fold], identity[fold], starts.get(fold))
+
+    return method.trainer.each_fold(train, fold_frames)
 
 
 def train_student(
@@ -121,9 +129,9 @@ def train_student(
         console.print("  Left out, as piap_df.use_feedback is false")
         return encoders
     pool = auxiliary[auxiliary["role"] == UNLABELLED]
-    return {
-        fold: method.train_student(
-            f"Fold {fold}", pd.concat([frames, pool], ignore_index=True), joint[fold], identity[fold], encoders[fold]
-        )
-        for fold, frames in fold_frames.items()
-    }
+
+    def train(title: str, fold: str) -> Trained:
+        frames = pd.concat([fold_frames[fold], pool], ignore_index=True)
+        return method.train_student(title, frames, joint[fold], identity[fold], encoders[fold])
+
+    return method.trainer.each_fold(train, fold_frames)

@@ -66,7 +66,7 @@ def train_gans(
     starts: dict[str, Start],
     kinds: Sequence[HeadKind] = (),
 ) -> Trainings:
-    return {
-        fold: method.train_gan(f"Fold {fold}", frames, faces[fold], starts.get(fold), kinds)
-        for fold, frames in fold_frames.items()
-    }
+    return method.trainer.each_fold(
+        lambda title, fold: method.train_gan(title, fold_frames[fold], faces[fold], starts.get(fold), kinds),
+        fold_frames,
+    )

@@ -67,10 +67,9 @@ def first_folds(folds: dict[str, Fold], settings: TganSettings) -> dict[str, Fol
 
 
 def train_base(method: TganAffc, fold_frames: FoldFrames, starts: dict[str, Start]) -> Trainings:
-    return {
-        fold: method.train_discriminator(f"Fold {fold}", frames, starts.get(fold))
-        for fold, frames in fold_frames.items()
-    }
+    return method.trainer.each_fold(
+        lambda title, fold: method.train_discriminator(title, fold_frames[fold], starts.get(fold)), fold_frames
+    )
 
 
 def train_one(
