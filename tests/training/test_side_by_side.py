@@ -19,7 +19,10 @@ pytestmark = pytest.mark.skipif(usable_cores() < 2, reason="one core trains fold
 @pytest.fixture
 def pair(trainer):
     settings = replace(trainer.settings, folds_at_once=2)
-    return Trainer(settings, trainer.seed, trainer.crops, trainer.size, trainer.folder.with_name("pair"))
+    threads = torch.get_num_threads()
+    torch.set_num_threads(usable_cores() // 2)  # as in each of the pair, since rounding depends on it
+    yield Trainer(settings, trainer.seed, trainer.crops, trainer.size, trainer.folder.with_name("pair"))
+    torch.set_num_threads(threads)
 
 
 def test_folds_side_by_side_are_trained_as_in_turn_and_only_once(trainer, pair, parameters, fold_frames, monkeypatch):
@@ -33,7 +36,7 @@ def test_folds_side_by_side_are_trained_as_in_turn_and_only_once(trainer, pair, 
     assert [len(trained.people_seen) for trained in together.values()] == [5, 4]
     for fold in folds:
         wanted, found = (load_tensors(one.weights_file(in_turn[fold]))[0] for one in (trainer, pair))
-        torch.testing.assert_close(found, wanted, atol=1e-4, rtol=1e-3)
+        torch.testing.assert_close(found, wanted)
     monkeypatch.setattr("subprocess.Popen", None)
     assert train(pair) == together
 
