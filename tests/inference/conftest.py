@@ -108,7 +108,7 @@ def write_video():
     def write(path, pictures, stamps=None, adjust=lambda stream: None, **options):
         with av.open(path, "w") as container:
             stream = container.add_stream("libx264", 30, {"crf": "12", "preset": "superfast"} | options)
-            stream.height, stream.width = pictures[0].shape[:2]
+            stream.cctx.height, stream.cctx.width = pictures[0].shape[:2]
             adjust(stream)
             for stamp, picture in zip(stamps or range(len(pictures)), pictures, strict=True):
                 frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(picture), format="rgb24")

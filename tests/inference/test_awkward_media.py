@@ -32,7 +32,7 @@ def write_heic(path, picture):
             container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, format="rgb24")))
         container.mux(stream.encode())
     with av.open(video) as container:
-        settings, frame = container.streams.video[0].codec_context.extradata, bytes(next(container.demux()))
+        settings, frame = container.streams.video[0].cctx.extradata, bytes(next(container.demux()))
     flags = bytes(4)
     head = box(b"ftyp", b"heic", flags, b"mif1heic")
     properties = box(b"ipco", box(b"hvcC", settings), box(b"ispe", flags, struct.pack(">II", width, height)))
@@ -83,7 +83,7 @@ def test_a_rotation_tag(detector, pictures, whole, write_video, tmp_path, quarte
 
 def test_pixels_that_are_not_square(detector, pictures, whole, write_video, tmp_path):
     def widen(stream):
-        stream.codec_context.sample_aspect_ratio = Fraction(4, 3)
+        stream.cctx.sample_aspect_ratio = Fraction(4, 3)
 
     path = write_video(tmp_path / "a.mp4", [cv2.resize(picture, (480, 360)) for picture in pictures[:6]], adjust=widen)
     assert_same(detector.detect(path), whole[:6])
@@ -92,7 +92,7 @@ def test_pixels_that_are_not_square(detector, pictures, whole, write_video, tmp_
 def test_ten_bits_b_frames_and_a_variable_rate(detector, pictures, whole, write_video, tmp_path):
     stamps = [0, 1, 2, 9, 10, 30]
     path = write_video(
-        tmp_path / "a.mkv", pictures[:6], stamps, lambda stream: setattr(stream, "pix_fmt", "yuv420p10le"), bf="2"
+        tmp_path / "a.mkv", pictures[:6], stamps, lambda stream: setattr(stream.cctx, "pix_fmt", "yuv420p10le"), bf="2"
     )
     table = detector.detect(path)
     assert_same(table, whole[:6])

@@ -1,4 +1,5 @@
 import gc
+import io
 import tarfile
 import threading
 from functools import partial
@@ -95,9 +96,8 @@ def test_a_small_or_turned_face_is_flagged(detector, pictures, whole, real_data)
     assert whole["reliable"].all() and list(small["reliable"]) == [0]
     with tarfile.open(real_data / "fairface/fairface.tar") as archive:
         members = [member for member in archive if member.isfile()][:100]
-        crops = detector.detect([np.array(Image.open(archive.extractfile(member))) for member in members]).dropna(
-            subset="yaw"
-        )
+        files = [io.BytesIO(archive.extractfile(member).read()) for member in members]
+    crops = detector.detect([np.array(Image.open(file)) for file in files]).dropna(subset="yaw")
     turned = crops[crops["yaw"].abs() > 40]
     assert len(turned) and not turned["reliable"].any() and crops["reliable"].mean() > 0.7
 

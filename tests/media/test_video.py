@@ -70,14 +70,14 @@ def test_the_rotation_tag_is_applied(tmp_path, quarter_turns, mirrored):
 
 def test_pixels_are_made_square_before_turning(tmp_path):
     def adjust(stream):
-        stream.codec_context.sample_aspect_ratio = Fraction(3, 2)
+        stream.cctx.sample_aspect_ratio = Fraction(3, 2)
         stream.set_display_rotation(90)
 
     assert next(read_frames(write_video(tmp_path / "a.mp4", adjust=adjust))).picture.shape == (96, 48, 3)
 
 
 def test_ten_bit_video_gives_bytes(tmp_path):
-    path = write_video(tmp_path / "a.mkv", adjust=lambda stream: setattr(stream, "pix_fmt", "yuv420p10le"))
+    path = write_video(tmp_path / "a.mkv", adjust=lambda stream: setattr(stream.cctx, "pix_fmt", "yuv420p10le"))
     assert_quadrants(next(read_frames(path)).picture, COLOURS)
 
 
@@ -183,3 +183,10 @@ def test_interlaced_frames_lose_their_combs_and_keep_their_times(tmp_path):
     frames = list(read_frames(tmp_path / "a.mp4"))
     assert [frame.timestamp for frame in frames] == pytest.approx(np.arange(5) / 25)
     assert np.abs(np.diff(frames[2].picture[8:-8].astype(int), axis=0)).max() < 30
+
+
+def test_a_title_that_is_no_utf8_and_a_colon_in_the_name_do_no_harm(tmp_path, monkeypatch):
+    path = write_video(tmp_path / "a.mkv", adjust=lambda stream: stream.metadata.update(title="Zoe!"))
+    (tmp_path / "pipe:0.mkv").write_bytes(path.read_bytes().replace(b"Zoe!", b"Zo\xeb!"))
+    monkeypatch.chdir(tmp_path)
+    assert_quadrants(next(read_frames("pipe:0.mkv")).picture, COLOURS)

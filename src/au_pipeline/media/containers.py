@@ -24,17 +24,15 @@ def open_video(path: Path) -> Iterator[av.VideoStream]:
     """The picture stream of a local file. FFmpeg's errors in the block become the user's."""
     check_file(path)
     try:
-        with av.open(
-            f"file:{path.absolute()}", container_options=_LOCAL_CONTAINERS, metadata_errors="ignore"
-        ) as container:
+        with av.open(path.absolute(), container_options=_LOCAL_CONTAINERS) as container:
             cover_art = av.stream.Disposition.attached_pic
             streams = [stream for stream in container.streams.video if not stream.disposition & cover_art]
             if not streams:
                 raise UserError(f"Cannot read {path}: it holds no video, only sound or data. Give a video.")
-            if streams[0].codec_context is None:
+            if streams[0].cctx is None:
                 raise UserError(f"Cannot read {path}: its video codec is unknown. {_REMEDY}")
-            streams[0].codec_context.thread_count = 1  # callers keep the cores busy
-            if streams[0].width * streams[0].height > _MOST_PIXELS:
+            streams[0].cctx.thread_count = 1  # callers keep the cores busy
+            if streams[0].cctx.width * streams[0].cctx.height > _MOST_PIXELS:
                 raise UserError(f"Cannot read {path}: it claims more pixels than can safely be decoded. {_REMEDY}")
             yield streams[0]
     except av.FFmpegError as error:

@@ -9,6 +9,7 @@ from itertools import chain
 import av
 import cv2
 import numpy as np
+from av.filter import Graph
 from av.video.reformatter import VideoReformatter
 
 # A decoded frame with its index and its seconds from the first.
@@ -51,7 +52,7 @@ def deinterlaced(frames: Iterator[Stamped]) -> Iterator[Stamped]:
 
 
 def _filtered(frames: Iterator[Stamped], template: av.VideoFrame) -> Iterator[Stamped]:
-    graph = av.filter.Graph()
+    graph = Graph()
     graph.threads = 1
     source = graph.add_buffer(
         width=template.width, height=template.height, format=template.format, time_base=Fraction(1, 25)

@@ -18,7 +18,7 @@ def read_sound(path: Path, start: float, end: float) -> Iterator[av.AudioFrame]:
         assert isinstance(video.container, av.container.InputContainer)
         if not video.container.streams.audio:
             return
-        origin = float((video.start_time or 0) * (video.time_base or 0)) + start
+        origin = float((video.start_time or 0) * video.time_base) + start
         resampler, next_sample = av.AudioResampler("fltp", "stereo", SAMPLE_RATE), 0
         for decoded in video.container.decode(audio=0):
             for frame in resampler.resample(decoded):

@@ -58,7 +58,7 @@ def _stamped(frames: Iterator[av.VideoFrame], stream: av.VideoStream) -> Iterato
     seconds, first_stamp = -period, None
     for index, frame in enumerate(frames):
         stamp = stamp_of(frame, stream)
-        if stamp is None or stream.time_base is None:
+        if stamp is None or not stream.time_base:
             seconds += period
         elif first_stamp is None:
             seconds += period
@@ -70,7 +70,7 @@ def _stamped(frames: Iterator[av.VideoFrame], stream: av.VideoStream) -> Iterato
 
 def _stamped_by_place(frames: Iterator[av.VideoFrame], stream: av.VideoStream, stamps: np.ndarray) -> Iterator[Stamped]:
     for frame in frames:
-        assert frame.pts is not None and stream.time_base is not None
+        assert frame.pts is not None
         yield int(stamps.searchsorted(frame.pts)), float((frame.pts - int(stamps[0])) * stream.time_base), frame
 
 
@@ -81,7 +81,7 @@ def _shortcut(path: Path, seconds: float) -> _Shortcut | None:
     with open_video(path) as stream:
         first = next(decoded_frames(stream, path))
         is_stamped = stream.container.format.name.startswith(("mov", "matroska"))
-        if not is_stamped or first.interlaced_frame or first.pts is None or stream.time_base is None:
+        if not is_stamped or first.interlaced_frame or first.pts is None or not stream.time_base:
             return None  # an interlaced frame may take two packets
         latest = first.pts + seconds / stream.time_base
     with open_video(path) as stream:

@@ -47,9 +47,9 @@ def film(
 def _encode(pictures: Iterable[np.ndarray], size: int, path: Path) -> None:
     with av.open(str(path), "w") as container:
         stream = container.add_stream("libx264", FRAME_RATE, options={"crf": "18", "preset": "superfast"})
-        stream.width = stream.height = size
-        stream.pix_fmt = "yuv420p"
-        stream.codec_context.thread_count = 1  # the bytes depend on the number of threads
+        stream.cctx.width = stream.cctx.height = size
+        stream.cctx.pix_fmt = "yuv420p"
+        stream.cctx.thread_count = 1  # the bytes depend on the number of threads
         for picture in pictures:
             planes = cv2.cvtColor(picture, cv2.COLOR_RGB2YUV_I420).astype(np.uint8, copy=False)
             container.mux(stream.encode(av.VideoFrame.from_ndarray(planes, format="yuv420p")))

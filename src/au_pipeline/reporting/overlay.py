@@ -43,15 +43,15 @@ def _encode(drawn: Iterator[tuple[float, np.ndarray]], source: Path, rate: Fract
     samples = next(sound, None)
     with atomic_path(output) as draft, draft.open("wb") as file, av.open(file, "w", "mp4") as container:
         stream = container.add_stream("libx264", rate, {"preset": "veryfast", "crf": "20"})
-        stream.thread_type = "AUTO"
-        stream.height, stream.width = first[1].shape[:2]
-        stream.codec_context.time_base = Fraction(1, _TICKS_A_SECOND)
+        stream.cctx.thread_type = "AUTO"
+        stream.cctx.height, stream.cctx.width = first[1].shape[:2]
+        stream.cctx.time_base = Fraction(1, _TICKS_A_SECOND)
         voice = container.add_stream("aac", SAMPLE_RATE) if samples else None
         tick = -1
         for seconds, picture in chain([first], drawn):
             frame = av.VideoFrame.from_ndarray(picture, format="rgb24")
             frame.pts = tick = max(tick + 1, round((seconds - first[0]) * _TICKS_A_SECOND))
-            frame.time_base = stream.codec_context.time_base
+            frame.time_base = stream.cctx.time_base
             container.mux(stream.encode(frame))
             while voice and samples and (samples.time or 0) <= seconds - first[0] + 1 / rate:
                 container.mux(voice.encode(samples))
