@@ -5,14 +5,14 @@ dpattnet:
   alignment: frontal     # or similarity, which leaves a turned head turned
   frame_rate: null       # of a clip's frames; null takes the corpus's
 
-# In training, `run` targets, about `spacing` frames apart, share their convolutions. A run of 1 is clip by clip.
+# In training, `run` targets, `spacing` frames apart, share their convolutions. A run of 1 is clip by clip.
 presets:
   demo:
     dpattnet:
       sizes: {patch: 30, widths_2d: [16, 32, 32], widths_3d: [8, 16, 16], kernel: 3, time_kernel: 3, frames: 8, code: 32}
       optimiser: adamw
       run: 2
-      spacing: 2
+      spacing: 4
       schedule: {epochs: 6, min_epoch_steps: 40, max_epoch_steps: 140, batch_size: 48, learning_rate: 0.0025}
   paper:
     dpattnet:

@@ -81,6 +81,7 @@ def _latex_section(section: Section) -> str:
         r"\begin{table}",
         r"\centering",
         rf"\caption{{{caption}}}",
+        r"\smallskip",
         r"\begin{adjustbox}{max width=\linewidth}",
         rf"\begin{{tabular}}{{{'l' * len(table.header)}}}",
         *(r"\toprule", header, r"\midrule", *body[: table.strong], r"\midrule", *body[table.strong :], r"\bottomrule"),

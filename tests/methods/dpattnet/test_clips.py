@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from au_pipeline.bundle.history import Memory
-from au_pipeline.methods.dpattnet.clips import NO_TARGET, Clips, Runs, usual_frame_rate
+from au_pipeline.methods.dpattnet.clips import NO_TARGET, Clips, usual_frame_rate
 from au_pipeline.pipelines.dpattnet.training_nodes import in_tracks
 
 
@@ -13,11 +13,11 @@ def video(slots, rate=10, name="a"):
     return pd.DataFrame({"video": name, "slot": list(slots), "seconds": np.round(np.array(slots) / rate, 3)})
 
 
-def clips_of(frames, memory, length=1, shift=0, wanted=None):
+def clips_of(frames, memory, length=1, shift=0, wanted=None, spacing=1):
     wanted = np.ones(len(frames), bool) if wanted is None else wanted
-    runs = Clips(in_tracks(frames), memory).runs(wanted, length, shift)
+    runs = Clips(in_tracks(frames), memory).runs(wanted, length, spacing, shift)
     found = [
-        (target, sequence[place : place + memory.frames].tolist())
+        (target, sequence[place * spacing :][: memory.frames].tolist())
         for sequence, targets in zip(runs.sequences, runs.targets, strict=True)
         for place, target in enumerate(targets)
         if target != NO_TARGET
@@ -69,16 +69,14 @@ def test_the_usual_rate_is_the_median_videos_and_stills_have_none():
     assert usual_frame_rate(pd.concat([video([0]), video([1], name="b")])) is None
 
 
-@pytest.mark.parametrize(
-    ("coded", "hands"),
-    [
-        ("111111111", [[0, 3, 6], [1, 4, 7], [2, 5, 8]]),
-        ("110001111", [[0, 5, 7], [1, 6, 8]]),
-        ("011110000", [[1, 2, 3], [1, 3, 4]]),
-        ("000010001", [[4, 8, 0]]),
-    ],
-)
-def test_a_runs_targets_are_dealt_into_hands_that_spread_over_it(coded, hands):
-    targets = np.array([[place if mark == "1" else NO_TARGET for place, mark in enumerate(coded)]])
-    runs, places = Runs(None, targets).deal(3)
-    assert places.tolist() == hands and not runs.any()
+@pytest.mark.parametrize("shift", [0, 1, 2])
+def test_spaced_targets_have_the_clips_that_they_have_alone(shift):
+    frames, memory = pd.concat([video(range(20)), video([0, 1, 2, 5, 6], name="b")]), Memory(10, 4)
+    wanted = np.arange(len(frames)) % 7 != 3
+    assert clips_of(frames, memory, 3, shift, wanted, spacing=4) == clips_of(frames, memory, wanted=wanted)
+
+
+def test_spaced_runs_interleave_and_waste_no_place():
+    runs = Clips(in_tracks(video(range(8))), Memory(10, 3)).runs(np.ones(8, bool), 2, spacing=2)
+    assert runs.targets.tolist() == [[5, 7], [4, 6], [1, 3], [0, 2]]
+    assert runs.sequences[0].tolist() == [3, 4, 5, 6, 7]

@@ -12,23 +12,10 @@ NO_TARGET = -1
 
 @dataclass(frozen=True)
 class Runs:
-    """Rows of a table of frames. ``targets`` has the row that each clip of ``sequences`` scores, or ``NO_TARGET``."""
+    """Rows of a table of frames. ``targets`` has the row that each of a run's clips scores, or ``NO_TARGET``."""
 
-    sequences: np.ndarray  # (runs, clip frames + length - 1)
+    sequences: np.ndarray  # (runs, clip frames + (length - 1) * spacing)
     targets: np.ndarray  # (runs, length)
-
-    def deal(self, count: int) -> tuple[np.ndarray, np.ndarray]:
-        """Each run's targets in hands of ``count``, spread evenly over it: each hand's run, and its places there.
-
-        Every target is in a hand. A run fills its hands with repeats or, if it has too few for one, with non-targets.
-        """
-        runs, hands = [], []
-        for run, is_target in enumerate(self.targets != NO_TARGET):
-            places = np.argsort(~is_target, kind="stable")[: max(count, is_target.sum())]
-            cards = count * -(-len(places) // count)
-            hands += list(places[np.arange(cards) * len(places) // cards].reshape(count, -1).T)
-            runs += [run] * (cards // count)
-        return np.array(runs), np.array(hands)
 
 
 class Clips:
@@ -54,8 +41,11 @@ class Clips:
             history.keep(seconds, len(rows) - 1)
         self._rows, self._previous = np.array(rows), previous
 
-    def runs(self, wanted: np.ndarray, length: int, shift: int = 0) -> Runs:
-        """Runs in which each wanted row is a target once. ``shift`` shortens a track's last, and moves the rest."""
+    def runs(self, wanted: np.ndarray, length: int, spacing: int = 1, shift: int = 0) -> Runs:
+        """Runs of ``length`` clips, ``spacing`` steps apart, in which each wanted row is a target once.
+
+        ``shift`` shortens a track's last, and moves the rest.
+        """
         waiting = np.zeros(len(self._rows), bool)
         waiting[self._last_steps[wanted]] = True
         sequences, targets, track = [], [], None
@@ -63,11 +53,11 @@ class Clips:
             if not waiting[last]:
                 continue
             steps = [last]
-            while len(steps) < self._frames + length - 1:
+            while len(steps) < self._frames + (length - 1) * spacing:
                 steps.append(self._previous[steps[-1]])
             taken = length - shift * (track != self._tracks[self._rows[last]])
             track, scored = self._tracks[self._rows[last]], [NO_TARGET] * length
-            for place, step in enumerate(steps[:taken]):
+            for place, step in enumerate(steps[::spacing][:taken]):
                 if waiting[step]:
                     scored[place], waiting[step] = self._rows[step], False
             sequences.append(self._rows[steps[::-1]])

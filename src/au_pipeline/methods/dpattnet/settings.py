@@ -44,7 +44,7 @@ class Sizes:
 
 @dataclass(frozen=True)
 class DpattnetSettings:
-    """In training, ``run`` targets, about ``spacing`` frames apart, share their convolutions. 1 is clip by clip."""
+    """In training, ``run`` targets, ``spacing`` frames apart, share their convolutions. 1 is clip by clip."""
 
     branches: Literal["both", "2d", "3d"]
     attention: Literal["sigmoid", "softmax"]

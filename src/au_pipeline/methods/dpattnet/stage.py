@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from au_pipeline.bundle.history import Memory
 from au_pipeline.facs import au_columns
-from au_pipeline.methods.dpattnet.clips import NO_TARGET, Runs
+from au_pipeline.methods.dpattnet.clips import NO_TARGET
 from au_pipeline.methods.dpattnet.sequences import Reader, Sequences
 from au_pipeline.methods.dpattnet.settings import DpattnetSettings
 from au_pipeline.training.batches import Draw
@@ -60,26 +60,24 @@ class PatchStage(Stage[Samples]):
         self.positive_weights = trainer.tensor(positive_weights(labels[training]))
 
         count = min(settings.run, schedule.batch_size) if memory.frames > 1 else 1
-        self._cut(training, count, settings.spacing if count > 1 else 1)
+        self._cut(training, count, settings.spacing)
         if (self.targets != NO_TARGET).mean() < _LEAST_CODED_SHARE:
             self._cut(training, 1, 1)
         self.clip_frames = memory.frames
         self.frame_count = round(training.sum() / (self.targets != NO_TARGET).mean())
 
     def _cut(self, training: np.ndarray, count: int, spacing: int) -> None:
-        """A sample is ``count`` targets, about ``spacing`` frames apart, and the sequence that holds their clips."""
-        length = count * spacing
-        shifts = sorted({number * length // _SHIFTS for number in range(_SHIFTS)})
-        cuts = [self.reader.clips.runs(training, length, shift) for shift in shifts]
-        runs = Runs(np.concatenate([one.sequences for one in cuts]), np.concatenate([one.targets for one in cuts]))
-        numbers, self.places = runs.deal(count)
-        self.sequences, self.targets = runs.sequences[numbers], runs.targets[numbers[:, None], self.places]
+        """A sample is ``count`` targets, ``spacing`` frames apart, and the sequence that holds their clips."""
+        shifts = sorted({number * count // _SHIFTS for number in range(_SHIFTS)})
+        cuts = [self.reader.clips.runs(training, count, spacing, shift) for shift in shifts]
+        self.sequences = np.concatenate([one.sequences for one in cuts])
+        self.targets, self.places = np.concatenate([one.targets for one in cuts]), spacing * torch.arange(count)
         self.frames_a_sample = count
 
     def read(self, draw: Draw) -> Samples:
         batch = draw.batch_rows(len(self.targets))
         own, labels = batch[draw.own], torch.from_numpy(self.labels[self.targets[batch]])
-        crops, places = self.reader.crops(self.sequences[own]), torch.from_numpy(self.places[own])
+        crops, places = self.reader.crops(self.sequences[own]), self.places.repeat(len(own), 1)
         sequences = Sequences.with_changes(crops, places, draw, self.trainer.settings.augmentation)
         return Samples(sequences, labels[draw.own].flatten(0, 1), known_shares(labels.flatten(0, 1)))
 
