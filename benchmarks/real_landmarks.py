@@ -3,6 +3,7 @@
 DIR has the folders imm and london, each with a labels.csv (file, subject, landmarks) and NAME.tar with those files.
 """
 
+import io
 import tarfile
 import tempfile
 from dataclasses import dataclass, replace
@@ -71,7 +72,7 @@ def read_portraits(folder: Path, recipe: CropRecipe) -> Portraits:
     portraits = []
     with tarfile.open(folder / f"{folder.name}.tar") as archive:
         for row in pd.read_csv(folder / "labels.csv", dtype=str).dropna(subset="landmarks").itertuples():
-            image = Image.open(archive.extractfile(row.file)).convert("RGB")
+            image = Image.open(io.BytesIO(archive.extractfile(row.file).read())).convert("RGB")
             truth = read_points(archive.extractfile(row.landmarks).read().decode(), folder.name, image.size)
             mesh = find_faces(picture := np.array(image))[0].mesh
             crop, alignment = cut_face(recipe, picture, mesh)

@@ -1,3 +1,4 @@
+import io
 import tarfile
 
 import cv2
@@ -14,7 +15,9 @@ from au_pipeline.media.video import Frame
 def heads(real_data):
     """Two people in one studio, 160 px square."""
     with tarfile.open(real_data / "london/london.tar") as archive:
-        images = (Image.open(archive.extractfile(f"images/{person}_03.jpg")) for person in ("001", "004"))
+        images = (
+            Image.open(io.BytesIO(archive.extractfile(f"images/{person}_03.jpg").read())) for person in ("001", "004")
+        )
         return [np.array(image.resize((160, 160))) for image in images]
 
 

@@ -1,4 +1,5 @@
 import csv
+import io
 import tarfile
 
 import numpy as np
@@ -17,7 +18,7 @@ def samples(folder, step):
     """Every step-th row of a set's labels, with its picture and the set's archive."""
     with tarfile.open(folder / f"{folder.name}.tar") as archive, (folder / "labels.csv").open() as labels:
         for row in list(csv.DictReader(labels))[::step]:
-            yield row, np.array(Image.open(archive.extractfile(row["file"])).convert("RGB")), archive
+            yield row, np.array(Image.open(io.BytesIO(archive.extractfile(row["file"]).read())).convert("RGB")), archive
 
 
 def tracks(results):
